@@ -1,0 +1,148 @@
+//! The cursor's step into the elements of two arrays.
+
+use super::cursor::{Cursor, Relevance, marking};
+use super::guide::Role;
+use super::pairing::Pair;
+use crate::input::value::Value;
+
+pub(super) struct Elements<'a> {
+    pub(super) before: Vec<Element<'a>>,
+    pub(super) after: Vec<Element<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Element<'a> {
+    /// `None` where an old plan left an unknown element out.
+    pub(super) value: Option<Value<'a>>,
+    pub(super) unknown: Option<Value<'a>>,
+    pub(super) mask: Option<Value<'a>>,
+}
+
+impl<'a> Element<'a> {
+    /// Returns the value, unless some of it is unknown, and so equal to nothing.
+    pub(super) fn known(&self) -> Option<Value<'a>> {
+        self.value.filter(|_| self.unknown.is_none())
+    }
+}
+
+impl<'a> Elements<'a> {
+    pub(super) fn of(cursor: &Cursor<'a>) -> Self {
+        // A mask on the whole array covers each element.
+        let mark = |mask: Option<Value<'a>>, at| {
+            marking(
+                mask.and_then(|mask| if mask.is_collection() { mask.at(at) } else { Some(mask) }),
+            )
+        };
+        let old = cursor.before.into_iter().flat_map(Value::children).enumerate();
+        let before = old.map(|(at, value)| Element {
+            value: Some(value),
+            unknown: None,
+            mask: mark(cursor.before_mask, at),
+        });
+        let length = cursor.after_length();
+        let has_placeholders = length == cursor.after.map_or(0, Value::len);
+        let mut values = cursor.after.into_iter().flat_map(Value::children);
+        let after = (0..length).map(|at| {
+            let unknown = mark(cursor.unknown, at);
+            let is_listed = has_placeholders || !unknown.is_some_and(Value::is_true);
+            let value = if is_listed { values.next() } else { None };
+            Element { value, unknown, mask: mark(cursor.after_mask, at) }
+        });
+        Self { before: before.collect(), after: after.collect() }
+    }
+
+    pub(super) fn lengths(&self) -> (usize, usize) {
+        (self.before.len(), self.after.len())
+    }
+
+    pub(super) fn cursor(&self, parent: &Cursor<'a>, pair: Pair) -> Cursor<'a> {
+        let old = pair.before.and_then(|at| self.before.get(at));
+        let new = pair.after.and_then(|at| self.after.get(at));
+        let position = pair.before.or(pair.after).unwrap_or_default();
+        // An array that is null or unknown on one side still has a mask there.
+        let mask =
+            |own: Option<&Element<'a>>, side: Option<Value<'a>>, mask: Option<Value<'a>>| match (
+                own, mask,
+            ) {
+                (Some(own), _) => own.mask,
+                (None, Some(mask)) if !mask.is_collection() => Some(mask),
+                (None, Some(mask)) if side.is_none() => marking(mask.at(position)),
+                (None, _) => None,
+            };
+        let mut child = Cursor {
+            before: old.and_then(|old| old.value),
+            after: new.and_then(|new| new.value),
+            unknown: new.and_then(|new| new.unknown),
+            before_mask: mask(old, parent.before, parent.before_mask),
+            after_mask: mask(new, parent.after, parent.after_mask),
+            causes: parent.causes.position(position),
+            guide: parent.guide.element(position),
+            role: Role::VALUE,
+            ..*parent
+        };
+        if let Relevance::Along(_) = parent.relevance {
+            child.narrow_relevance(|paths| paths.position(position));
+        }
+        child
+    }
+
+    /// Returns, for each pair, whether it must be hidden for a mark on the other side.
+    ///
+    /// What one side shows at a position may be the secret that the other marks there, and a
+    /// pairing that is only a guess must not set the two apart. In a set, any position counts.
+    pub(super) fn exposed(&self, pairs: &[Pair], is_set: bool) -> Vec<bool> {
+        let guesses = || pairs.iter().filter(|pair| !pair.is_certain);
+        let loose_masks = |side: &[Element<'a>], position: fn(&Pair) -> Option<usize>| {
+            let mut masks = vec![None; side.len()];
+            for at in guesses().filter_map(position) {
+                if let Some((slot, element)) = masks.get_mut(at).zip(side.get(at)) {
+                    *slot = element.mask;
+                }
+            }
+            let any = masks.iter().flatten().next().copied();
+            move |at: usize| if is_set { any } else { masks.get(at).copied().flatten() }
+        };
+        let old_mask = loose_masks(&self.before, |pair| pair.before);
+        let new_mask = loose_masks(&self.after, |pair| pair.after);
+        let is_exposed = |pair: &Pair| {
+            let old = pair.before.and_then(|at| self.before.get(at));
+            let new = pair.after.and_then(|at| self.after.get(at));
+            let own = || old.into_iter().chain(new).filter_map(|element| element.mask);
+            let facing =
+                [(old, pair.before.and_then(&new_mask)), (new, pair.after.and_then(&old_mask))];
+            facing.into_iter().any(|(element, mask)| {
+                let Some((value, mask)) = element.and_then(|e| e.value).zip(mask) else {
+                    return false;
+                };
+                reaches(mask, value) && !own().any(|own| covers(own, mask, value))
+            })
+        };
+        pairs.iter().map(|pair| !pair.is_certain && is_exposed(pair)).collect()
+    }
+}
+
+/// Returns whether `mask` marks any part that `value` has.
+fn reaches(mask: Value<'_>, value: Value<'_>) -> bool {
+    let inner = |(at, child)| alongside(mask, at, child).is_some_and(|mask| reaches(mask, child));
+    mask.has_marks()
+        && !value.is_null()
+        && (!mask.is_collection() || value.children().enumerate().any(inner))
+}
+
+/// Returns whether `own` marks every part of `value` that `other` does.
+fn covers(own: Value<'_>, other: Value<'_>, value: Value<'_>) -> bool {
+    if !own.is_collection() || !other.is_collection() {
+        return !own.is_collection() && own.has_marks() || !reaches(other, value);
+    }
+    value.children().enumerate().all(|(at, child)| {
+        match (alongside(own, at, child), alongside(other, at, child)) {
+            (_, None) => true,
+            (None, Some(other)) => !reaches(other, child),
+            (Some(own), Some(other)) => covers(own, other, child),
+        }
+    })
+}
+
+fn alongside<'a>(mask: Value<'a>, position: usize, child: Value<'_>) -> Option<Value<'a>> {
+    mask.at(position).or_else(|| mask.get(child.key()))
+}

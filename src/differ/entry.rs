@@ -1,0 +1,135 @@
+//! Diffs one entry of a plan.
+
+use std::sync::Arc;
+
+use super::context::{Context, Listed, Section};
+use super::cursor::{Cursor, Relevance};
+use super::paths::{PathSet, Paths};
+use super::subject::Subject;
+use super::walk::{Secrecy, Walk};
+use super::{Policy, vocabulary};
+use crate::input::entry::Entry;
+use crate::input::value::{Document, Refusal};
+use crate::limits::MAX_DEPTH;
+use crate::tree::store::Flags;
+use crate::tree::{Action, Anomaly, AnomalyKind, Change, Edit, Import, Mode, Step, Trigger};
+
+pub(super) enum Outcome {
+    /// Nothing happens to it.
+    Kept,
+    /// It drifted in ways that nothing in the plan refers to.
+    Irrelevant,
+    Changed(Box<Diffed>),
+    Refused(Refusal),
+}
+
+pub(super) struct Diffed {
+    pub(super) change: Change,
+    pub(super) anomalies: Vec<Anomaly>,
+    pub(super) is_blind: bool,
+}
+
+pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: bool) -> Outcome {
+    let (section, entry) = listed;
+    let action = vocabulary::action(entry);
+    let is_moved = entry.previous_address.as_ref().is_some_and(|old| *old != entry.address);
+    let is_news = is_moved || entry.trees.importing.is_some() || entry.deferral.is_some();
+    // Old plans list a data source that is merely no longer read.
+    let is_dropped_data = action == Action::Delete && entry.mode.as_deref() == Some("data");
+    if action == Action::NoOp && !is_news || is_dropped_data {
+        return Outcome::Kept;
+    }
+    let relevant = match &context.plan.relevant {
+        Some(relevant) if section == Section::Drift && !refresh_only => {
+            if action == Action::NoOp {
+                return Outcome::Kept;
+            }
+            let Some(paths) = relevant.get(&entry.address) else { return Outcome::Irrelevant };
+            // A path that cannot be read stands for the whole resource.
+            let parse = |path: &crate::span::Span| {
+                Document::json(path.of(&context.plan.text), MAX_DEPTH).ok()
+            };
+            let paths: Vec<_> = paths.iter().map(parse).collect();
+            Some(PathSet::new(paths.iter().map(|path| path.as_ref().map(Document::root))))
+        }
+        _ => None,
+    };
+    let subject = match context.parse(listed) {
+        Ok(subject) => subject,
+        Err(refusal) => return Outcome::Refused(refusal),
+    };
+    let secrecy = context.secrecy(listed);
+    let walk = walk(context, &subject, &action, relevant.as_ref().map(PathSet::all), secrecy);
+    if relevant.is_some() && walk.tree.root().edit() == Edit::Keep {
+        return Outcome::Irrelevant;
+    }
+
+    let import = subject.importing().map(|importing| {
+        let mut walk = Walk::new(Policy::Terraform, secrecy, &entry.address);
+        walk.node(Step::Whole, &mut Cursor::new(None, Some(importing)), Flags::NONE);
+        Import { generates_config: entry.generates_config, tree: Arc::new(walk.tree) }
+    });
+    let change = Change {
+        address: entry.address.clone(),
+        deposed: entry.deposed.clone(),
+        previous_address: entry.previous_address.clone().filter(|_| is_moved),
+        module: entry.module.clone(),
+        mode: subject.mode.clone(),
+        type_name: entry.type_name.clone(),
+        name: entry.name.clone(),
+        index: index(entry, &context.plan.text),
+        action,
+        reason: entry.reason.clone(),
+        import,
+        deferred: entry.deferral.clone(),
+        trigger: entry.trigger.clone().map(|(resource, event)| Trigger { resource, event }),
+        tree: Arc::new(walk.tree),
+    };
+    let lacks_schema =
+        subject.schema.is_none() && subject.mode != Mode::Output && !context.schemas.is_empty();
+    let anomalies = vocabulary::unrecognised(&change)
+        .chain(lacks_schema.then_some(AnomalyKind::TypeNotInSchemas))
+        .map(|kind| Anomaly::new(&entry.address, &[], kind))
+        .chain(walk.anomalies)
+        .collect();
+    let is_blind = matches!(secrecy, Secrecy::Blind);
+    Outcome::Changed(Box::new(Diffed { change, anomalies, is_blind }))
+}
+
+fn walk<'a>(
+    context: &Context<'_>,
+    subject: &'a Subject<'_>,
+    action: &Action,
+    relevant: Option<Paths<'a>>,
+    secrecy: Secrecy<'a>,
+) -> Walk<'a> {
+    let policy = context.options.policy;
+    let run = |is_legacy| {
+        let relevance = relevant.map_or(Relevance::All, Relevance::Along);
+        let mut cursor = Cursor { relevance, is_legacy, ..subject.cursor() };
+        if *action == Action::Forget {
+            cursor.freeze();
+        }
+        let mut walk = Walk::new(policy, secrecy, &subject.entry.address);
+        let (values, bytes) = cursor.values().map(|side| side.size()).max().unwrap_or_default();
+        walk.tree.reserve(values + values / 8, bytes);
+        walk.node(Step::Whole, &mut cursor, Flags::NONE);
+        walk
+    };
+    let walk = run(true);
+    let is_unexplained = policy == Policy::Terraform
+        && *action == Action::Update
+        && relevant.is_none()
+        && walk.tree.root().edit() == Edit::Keep;
+    if is_unexplained { run(false) } else { walk }
+}
+
+/// Returns the instance key in one spelling, however the file escapes it.
+fn index(entry: &Entry, text: &str) -> Option<String> {
+    let key = Document::json(entry.index?.of(text), 0).ok()?;
+    let key = key.root();
+    Some(
+        key.as_str()
+            .map_or_else(|| key.text().to_owned(), |s| serde_json::Value::from(s).to_string()),
+    )
+}

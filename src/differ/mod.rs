@@ -1,0 +1,94 @@
+//! From a plan to its diff: one walk over the five trees of each change.
+
+mod context;
+mod cursor;
+mod elements;
+mod entry;
+mod guide;
+mod options;
+mod pairing;
+mod paths;
+mod secrets;
+mod subject;
+mod vocabulary;
+mod walk;
+
+use context::{Context, Section};
+use entry::{Diffed, Outcome};
+pub use options::{Options, Policy};
+
+use crate::error::{Cause, Error};
+use crate::input::Plan;
+use crate::input::value::Refusal;
+use crate::parallel;
+use crate::tree::{Anomaly, AnomalyKind, Diff, FailedCheck};
+
+/// Diffs a plan.
+///
+/// Parts of the plan that do not fit each other are worked around and listed in
+/// [`Diff::anomalies`]. Entries that cannot be read are listed in [`Diff::unreadable`].
+///
+/// # Errors
+///
+/// Only if the plan is past a limit: a value nests more than 256 levels deep, or the
+/// documents inside one resource unfold to 4 GiB.
+pub fn diff(plan: &Plan, options: &Options) -> Result<Diff, Error> {
+    let context = Context::new(plan, options).map_err(|address| Cause::TooDeep { address })?;
+    let refresh_only = options.refresh_only || plan.looks_refresh_only;
+    let entries: Vec<_> = context.entries().collect();
+    let outcomes = parallel::map(options.parallel, &entries, |&listed| {
+        entry::diff(&context, listed, refresh_only)
+    });
+
+    let failed_checks = plan.failed_checks.iter().map(|check| FailedCheck {
+        address: check.address.clone(),
+        messages: check.messages.iter().map(|message| context.secrets.redact(message)).collect(),
+    });
+    let mut diff = Diff {
+        failed_checks: failed_checks.collect(),
+        unreadable: plan.unreadable.clone(),
+        errored: plan.errored,
+        complete: plan.complete,
+        refresh_only,
+        ..Diff::default()
+    };
+    for ((section, entry), outcome) in entries.into_iter().zip(outcomes) {
+        match outcome {
+            Outcome::Kept if section == Section::Outputs => {
+                diff.kept_outputs.push(entry.name.clone())
+            }
+            Outcome::Kept => {}
+            Outcome::Irrelevant => diff.omitted.irrelevant_drift += 1,
+            Outcome::Changed(diffed) => add(&mut diff, section, *diffed)?,
+            Outcome::Refused(Refusal::Invalid) => diff.unreadable.push(entry.address.clone()),
+            Outcome::Refused(Refusal::TooDeep) => {
+                return Err(Cause::TooDeep { address: entry.address.clone() }.into());
+            }
+        }
+    }
+    let unreadable = |address: &String| Anomaly::new(address, &[], AnomalyKind::Unreadable);
+    diff.anomalies.extend(diff.unreadable.iter().map(unreadable));
+    Ok(diff)
+}
+
+fn add(diff: &mut Diff, section: Section, diffed: Diffed) -> Result<(), Cause> {
+    let Diffed { change, anomalies, is_blind } = diffed;
+    if change.tree.has_overflowed() {
+        return Err(Cause::TooLarge);
+    }
+    diff.anomalies.extend(anomalies);
+    diff.needs_schema |= is_blind;
+    match section {
+        Section::Resources | Section::Invocations => diff.summary.count(&change),
+        Section::Drift => diff.summary.refresh += usize::from(diff.refresh_only),
+        Section::Outputs => diff.summary.outputs += 1,
+    }
+    match section {
+        Section::Resources => &mut diff.resources,
+        Section::Drift => &mut diff.drift,
+        Section::Outputs => &mut diff.outputs,
+        Section::Invocations => &mut diff.invocations,
+    }
+    .push(change);
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! Searches text for many long patterns at once.
+//!
+//! Each resource with secrets needs an index of its own and searches little with it, so the
+//! cost of building one decides. An automaton pays for every byte of every pattern; this pays
+//! for one window of eight bytes in each, which the least length of a pattern allows.
+
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::LONG;
+use crate::span::narrow;
+
+/// How many windows of a pattern are tried for one that no other pattern is filed under.
+const TRIES: usize = 64;
+/// The bytes that a search may compare for each byte of text.
+const WORK_PER_BYTE: usize = 256;
+/// What looking at a candidate costs, besides its bytes.
+const WORK_PER_CANDIDATE: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Index {
+    pool: Vec<u8>,
+    patterns: Vec<Pattern>,
+    /// The pattern that was filed last under each window.
+    windows: HashMap<u64, u32>,
+    /// One bit for each hash of a window, which rules out most positions without a look-up.
+    filter: Vec<u64>,
+}
+
+struct Pattern {
+    bytes: Range<usize>,
+    window_offset: u32,
+    /// The pattern before this one under the same window.
+    next: Option<u32>,
+    id: u32,
+}
+
+/// The text and the patterns are so repetitive that the search would not be linear.
+pub(super) struct TooCostly;
+
+impl Index {
+    pub(super) fn insert(&mut self, pattern: &str, id: usize) {
+        let this = narrow(self.patterns.len());
+        let mut next = None;
+        let mut window_offset = None;
+        // From the end, since secrets of one sort tend to start alike.
+        for (offset, window) in windows(pattern.as_bytes()).rev().take(TRIES) {
+            if let Entry::Vacant(vacant) = self.windows.entry(window) {
+                vacant.insert(this);
+                window_offset = Some(offset);
+                break;
+            }
+        }
+        if window_offset.is_none()
+            && let Some((offset, window)) = windows(pattern.as_bytes()).next_back()
+        {
+            (next, window_offset) = (self.windows.insert(window, this), Some(offset));
+        }
+        let Some(window_offset) = window_offset.map(narrow) else { return };
+        let bytes = self.pool.len()..self.pool.len() + pattern.len();
+        self.pool.extend_from_slice(pattern.as_bytes());
+        self.patterns.push(Pattern { bytes, window_offset, next, id: narrow(id) });
+    }
+
+    /// Makes the index ready for searching.
+    pub(super) fn finish(&mut self) {
+        self.filter = vec![0; self.windows.len().div_ceil(2).next_power_of_two()];
+        for &window in self.windows.keys() {
+            let (word, bit) = filter_place(window, self.filter.len());
+            if let Some(word) = self.filter.get_mut(word) {
+                *word |= bit;
+            }
+        }
+    }
+
+    /// Calls `found` with the place and the id of every match, overlapping ones included.
+    pub(super) fn search(
+        &self,
+        text: &str,
+        mut found: impl FnMut(Range<usize>, usize),
+    ) -> Result<(), TooCostly> {
+        if self.patterns.is_empty() {
+            return Ok(());
+        }
+        let mut budget = text.len().saturating_mul(WORK_PER_BYTE);
+        for (position, window) in windows(text.as_bytes()) {
+            let (word, bit) = filter_place(window, self.filter.len());
+            if self.filter.get(word).is_none_or(|word| word & bit == 0) {
+                continue;
+            }
+            let mut next = self.windows.get(&window).copied();
+            while let Some(pattern) = next.and_then(|at| self.patterns.get(at as usize)) {
+                next = pattern.next;
+                let start = position.wrapping_sub(pattern.window_offset as usize);
+                let span = start..start.wrapping_add(pattern.bytes.len());
+                let candidate = text.as_bytes().get(span.clone()).unwrap_or_default();
+                let wanted = self.pool.get(pattern.bytes.clone()).unwrap_or_default();
+                let agreed = candidate.iter().zip(wanted).take_while(|(a, b)| a == b).count();
+                budget = budget.checked_sub(agreed + WORK_PER_CANDIDATE).ok_or(TooCostly)?;
+                if agreed == wanted.len() {
+                    found(span, pattern.id as usize);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn windows(bytes: &[u8]) -> impl DoubleEndedIterator<Item = (usize, u64)> {
+    let number = |window: &[u8]| window.try_into().map_or(0, u64::from_le_bytes);
+    bytes.windows(LONG).map(number).enumerate()
+}
+
+fn filter_place(window: u64, words: usize) -> (usize, u64) {
+    let hash = window.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let word = usize::try_from(hash >> 32).unwrap_or_default() & words.wrapping_sub(1);
+    (word, 1 << (hash >> 58))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn search(patterns: &[&str], text: &str) -> Option<Vec<(usize, usize)>> {
+        let mut index = Index::default();
+        patterns.iter().enumerate().for_each(|(id, pattern)| index.insert(pattern, id));
+        index.finish();
+        let mut found = Vec::new();
+        index.search(text, |span, id| found.push((span.start, id))).ok()?;
+        found.sort_unstable();
+        Some(found)
+    }
+
+    #[test]
+    fn overlapping_patterns_that_share_every_window_are_all_found() {
+        let patterns = ["abcdefghi", "bcdefghi", "abcdefgh", "xbcdefghi"];
+        assert_eq!(search(&patterns, "abcdefghi"), Some(vec![(0, 0), (0, 2), (1, 1)]));
+    }
+
+    #[test]
+    fn a_quadratic_search_is_given_up() {
+        assert_eq!(search(&[&"a".repeat(2000)], &"a".repeat(4000)), None);
+    }
+}

@@ -1,0 +1,200 @@
+//! Finds unmarked copies of secrets, which providers make and Terraform prints.
+
+mod copies;
+mod index;
+mod spellings;
+pub(super) mod survey;
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+
+pub(super) use copies::Copies;
+use index::{Index, TooCostly};
+
+use crate::input::embedded::{self, Allowance};
+use crate::input::value::{Kind, Value};
+
+/// A shorter string would match by chance inside others, so it counts only under its own key.
+const LONG: usize = 8;
+
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Secret {
+    Long(String),
+    Short {
+        key: String,
+        value: String,
+    },
+    /// An object, by its content's hash. Its keys are secret too. A collision only hides more.
+    Object(u64),
+}
+
+/// A set of secrets, ready to be searched for.
+#[derive(Default)]
+pub(super) struct Secrets {
+    all: Vec<Secret>,
+    long: Index,
+    short: HashMap<String, HashMap<String, usize>>,
+    objects: HashMap<u64, usize>,
+}
+
+/// The positions in `Secrets::all` of the secrets that a search came across.
+type Seen<'a> = Option<&'a mut HashSet<usize>>;
+
+impl Secrets {
+    pub(super) fn new(mut all: Vec<Secret>) -> Self {
+        all.sort_unstable();
+        all.dedup();
+        let mut secrets = Self::default();
+        for (id, secret) in all.iter().enumerate() {
+            match secret {
+                Secret::Long(text) => {
+                    spellings::each(text, |spelling| secrets.long.insert(spelling, id));
+                }
+                Secret::Short { key, value } => {
+                    secrets.short.entry(key.clone()).or_default().insert(value.clone(), id);
+                }
+                Secret::Object(hash) => drop(secrets.objects.insert(*hash, id)),
+            }
+        }
+        secrets.long.finish();
+        Self { all, ..secrets }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// Returns where secrets lie in a scalar that stands under `key`.
+    pub(super) fn copies_in(&self, scalar: Value<'_>, key: &str) -> Copies {
+        self.scalar(scalar, key, &mut Allowance::for_text(scalar.text().len()), &mut None)
+    }
+
+    /// Returns a message with its secrets taken out.
+    pub(super) fn redact(&self, message: &str) -> String {
+        let copies = self.text(message, "", &mut Allowance::for_text(message.len()), &mut None);
+        copies.redact(message, 0..message.len()).into_owned()
+    }
+
+    /// Returns whether `value` is an object whose keys would give a secret away.
+    pub(super) fn is_in_keys_of(&self, value: Value<'_>) -> bool {
+        self.keys(value, &mut None)
+    }
+
+    fn keys(&self, object: Value<'_>, seen: &mut Seen<'_>) -> bool {
+        if object.kind() != Kind::Object {
+            return false;
+        }
+        let copy = (!self.objects.is_empty()).then(|| self.objects.get(&object.content_hash()));
+        let mut found = note(copy.flatten(), seen);
+        for member in object.children() {
+            found |= !self.search(member.key(), seen).is_empty();
+        }
+        found
+    }
+
+    fn scalar(
+        &self,
+        value: Value<'_>,
+        key: &str,
+        allowance: &mut Allowance,
+        seen: &mut Seen<'_>,
+    ) -> Copies {
+        match value.kind() {
+            Kind::String | Kind::Number | Kind::Bare => {
+                self.text(value.text(), key, allowance, seen)
+            }
+            Kind::Null | Kind::Bool | Kind::Array | Kind::Object => Copies::default(),
+        }
+    }
+
+    fn text(
+        &self,
+        text: &str,
+        key: &str,
+        allowance: &mut Allowance,
+        seen: &mut Seen<'_>,
+    ) -> Copies {
+        let short = self.short.get(key).and_then(|values| values.get(text.trim()));
+        if note(short, seen) {
+            return Copies::the_secret(text);
+        }
+        let mut copies = Copies::new(text, self.search(text, seen));
+        if copies.is_the_secret && seen.is_none() || !allowance.enter() {
+            return copies;
+        }
+        // A document or an encoding may spell a secret in a way that the search cannot see.
+        let document = embedded::json(text, 0).or_else(|| embedded::yaml(text, 0, allowance));
+        if let Some(document) = document {
+            let mut inside = Inside { leaves: Vec::new(), secret: Vec::new() };
+            self.document(document.root(), key, text, allowance, seen, &mut inside);
+            copies.add_document(inside.leaves, inside.secret);
+        } else if let Some(decoded) = embedded::base64(text, allowance)
+            && !self.text(&decoded.text, key, allowance, seen).is_empty()
+        {
+            copies = Copies { is_the_secret: false, ..Copies::the_secret(text) };
+        }
+        *allowance = allowance.leave();
+        copies
+    }
+
+    fn document(
+        &self,
+        value: Value<'_>,
+        key: &str,
+        source: &str,
+        allowance: &mut Allowance,
+        seen: &mut Seen<'_>,
+        inside: &mut Inside,
+    ) {
+        let range = value.source_range();
+        if value.is_collection() {
+            if self.keys(value, seen) {
+                inside.secret.push(range);
+            }
+            for child in value.children() {
+                let key = if value.kind() == Kind::Object { child.key() } else { key };
+                self.document(child, key, source, allowance, seen, inside);
+            }
+            return;
+        }
+        let copies = self.scalar(value, key, allowance, seen);
+        let spelled = source.get(range.clone()).unwrap_or_default();
+        // Where the leaf stands in the source as it is, only its secret parts are taken out.
+        match spelled.find(value.text()).filter(|_| !copies.is_empty()) {
+            Some(at) => inside.secret.extend(copies.shifted(range.start + at)),
+            None if copies.is_empty() => {}
+            None => inside.secret.push(range.clone()),
+        }
+        inside.leaves.push(range);
+    }
+
+    fn search(&self, text: &str, seen: &mut Seen<'_>) -> Vec<Range<usize>> {
+        let mut spans = Vec::new();
+        let outcome = self.long.search(text, |span, id| {
+            note(Some(&id), seen);
+            spans.push(span);
+        });
+        if let Err(TooCostly) = outcome {
+            // Fail closed: all of the text is secret, and any secret may have been in it.
+            spans = std::iter::once(0..text.len()).collect();
+            if let Some(seen) = seen.as_mut().filter(|seen| seen.len() < self.all.len()) {
+                seen.extend(0..self.all.len());
+            }
+        }
+        spans
+    }
+}
+
+/// Source ranges in a document.
+struct Inside {
+    leaves: Vec<Range<usize>>,
+    secret: Vec<Range<usize>>,
+}
+
+fn note(id: Option<&usize>, seen: &mut Seen<'_>) -> bool {
+    if let Some((id, seen)) = id.zip(seen.as_mut()) {
+        seen.insert(*id);
+    }
+    id.is_some()
+}

@@ -1,0 +1,124 @@
+//! One entry of a plan, parsed and ready to walk.
+
+use super::cursor::{Cursor, marking, present};
+use super::guide::{Guide, Role};
+use super::paths::PathSet;
+use crate::input::entry::Entry;
+use crate::input::types::Type;
+use crate::input::value::{Document, Kind, Refusal, Value};
+use crate::limits::MAX_DEPTH;
+use crate::span::Span;
+use crate::tree::Mode;
+
+pub(super) struct Subject<'a> {
+    pub(super) entry: &'a Entry,
+    pub(super) mode: Mode,
+    pub(super) schema: Option<&'a Type>,
+    before: Option<Document<'a>>,
+    after: Option<Document<'a>>,
+    unknown: Option<Document<'a>>,
+    before_mask: Option<Document<'a>>,
+    after_mask: Option<Document<'a>>,
+    importing: Option<Document<'a>>,
+    causes: PathSet,
+}
+
+impl<'a> Subject<'a> {
+    /// Parses the entry's trees. Without `masks`, it is as if nothing were marked.
+    pub(super) fn parse(
+        entry: &'a Entry,
+        mode: Mode,
+        schema: Option<&'a Type>,
+        text: &'a str,
+        masks: bool,
+    ) -> Result<Self, Refusal> {
+        // A resource's own object is not one of its attributes' levels.
+        let levels = MAX_DEPTH + usize::from(mode != Mode::Output);
+        let parse =
+            |span: Option<Span>| span.map(|s| Document::json(s.of(text), levels)).transpose();
+        let mask = |span: Option<Span>| parse(span.filter(|span| may_mark(span.of(text))));
+        let trees = &entry.trees;
+        let paths = parse(trees.replace_paths)?;
+        let causes = match paths.as_ref().map(Document::root) {
+            Some(paths) if paths.kind() == Kind::Array => PathSet::new(paths.children().map(Some)),
+            other => PathSet::new(other.map(Some)),
+        };
+        Ok(Self {
+            entry,
+            mode,
+            schema,
+            before: parse(trees.before)?,
+            after: parse(trees.after)?,
+            unknown: mask(trees.after_unknown)?,
+            before_mask: mask(trees.before_sensitive.filter(|_| masks))?,
+            after_mask: mask(trees.after_sensitive.filter(|_| masks))?,
+            importing: parse(trees.importing)?,
+            causes,
+        })
+    }
+
+    pub(super) fn cursor(&self) -> Cursor<'_> {
+        let is_output = self.mode == Mode::Output;
+        let unguided = if is_output { Guide::Dynamic } else { Guide::Resource };
+        Cursor {
+            unknown: marking(root(self.unknown.as_ref())),
+            before_mask: marking(root(self.before_mask.as_ref())),
+            after_mask: marking(root(self.after_mask.as_ref())),
+            causes: self.causes.all(),
+            guide: self.schema.map_or(unguided, Guide::of),
+            role: Role { is_sensitive: self.entry.declared_sensitive, ..Role::ATTRIBUTE },
+            key: if is_output { &self.entry.name } else { "" },
+            is_legacy: true,
+            ..Cursor::new(root(self.before.as_ref()), root(self.after.as_ref()))
+        }
+    }
+
+    pub(super) fn importing(&self) -> Option<Value<'_>> {
+        root(self.importing.as_ref())
+    }
+}
+
+fn root<'a>(document: Option<&'a Document<'_>>) -> Option<Value<'a>> {
+    present(document.map(Document::root))
+}
+
+/// Returns false only for a mask that holds nothing but keys, `false` and `null`.
+///
+/// Masks repeat the whole structure of their values, and most mark nothing, so this look
+/// saves parsing them. The text is known to be valid JSON.
+pub(super) fn may_mark(mask: &str) -> bool {
+    let mut is_in_string = false;
+    let mut follows_string = false;
+    for byte in mask.bytes() {
+        match byte {
+            b'\\' => return true,
+            b'"' => (is_in_string, follows_string) = (!is_in_string, is_in_string),
+            _ if is_in_string => {}
+            b':' => follows_string = false,
+            b't' | b'0'..=b'9' => return true,
+            b',' | b']' | b'}' if follows_string => return true,
+            _ => {}
+        }
+    }
+    follows_string
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_blank_mask_is_passed_over() {
+        let cases = [
+            ("keys that look like marks", r#"{"true": [false, {"1": null}]}"#, false),
+            ("a mark", r#"{"a":[false,true]}"#, true),
+            ("a number", r#"{"a":0}"#, true),
+            ("a string in an array", r#"[false, "" ]"#, true),
+            ("a string alone", r#""false""#, true),
+            ("an escaped quote", r#"{"a\"":true}"#, true),
+        ];
+        for (why, mask, expected) in cases {
+            assert_eq!(may_mark(mask), expected, "{why}");
+        }
+    }
+}

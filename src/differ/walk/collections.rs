@@ -1,0 +1,61 @@
+//! The walk's step into objects and arrays.
+
+use super::{Outcome, Walk};
+use crate::differ::Policy;
+use crate::differ::cursor::{Cursor, Fit, Relevance};
+use crate::differ::elements::Elements;
+use crate::differ::pairing::{self, Pair};
+use crate::differ::paths::Paths;
+use crate::input::value::Kind;
+use crate::tree::store::{Body, Flags};
+use crate::tree::{Shape, Step};
+
+impl Walk<'_> {
+    pub(super) fn object(&mut self, cursor: &Cursor<'_>) -> Outcome {
+        for mut member in cursor.members() {
+            self.node(Step::Key(member.key), &mut member, Flags::NONE);
+        }
+        (cursor.presence(), Body::Collection(cursor.guide.shape(Kind::Object)))
+    }
+
+    pub(super) fn array(&mut self, cursor: &mut Cursor<'_>, fit: &mut Fit) -> Outcome {
+        let shape = cursor.guide.shape(Kind::Array);
+        let (elements, pairs) = self.pair(cursor, shape);
+        let has_masks = cursor.before_mask.is_some() || cursor.after_mask.is_some();
+        let exposed =
+            if has_masks { elements.exposed(&pairs, shape == Shape::Set) } else { Vec::new() };
+        let mut named = 0;
+        for (at, &pair) in pairs.iter().enumerate() {
+            let mut element = elements.cursor(cursor, pair);
+            element.role.is_sensitive = exposed.get(at) == Some(&true);
+            // A position that holds a shifted element says nothing of that element.
+            if element.before == element.after
+                && element.unknown.is_none()
+                && pair.before != pair.after
+            {
+                element.causes = Paths::default();
+            }
+            named += usize::from(!element.causes.is_empty());
+            let is_frozen = matches!(element.relevance, Relevance::Nothing);
+            if !(is_frozen && pair.before.is_none()) {
+                let flags = Flags::NONE.with(Flags::MOVED, pair.is_moved && !is_frozen);
+                self.node(pair.step(), &mut element, flags);
+            }
+        }
+        fit.is_cause |= named == 0 && !cursor.causes.is_empty();
+        (cursor.presence(), Body::Collection(shape))
+    }
+
+    fn pair<'a>(&self, cursor: &mut Cursor<'a>, shape: Shape) -> (Elements<'a>, Vec<Pair>) {
+        let has_positions =
+            shape == Shape::List && (self.policy == Policy::Review || cursor.guide.is_positional());
+        if !has_positions && matches!(cursor.relevance, Relevance::Along(_)) {
+            cursor.relevance = Relevance::All;
+        }
+        let elements = Elements::of(cursor);
+        let are_identical = cursor.unknown.is_none()
+            && cursor.before.zip(cursor.after).is_some_and(|(old, new)| old.is_spelled_like(new));
+        let pairs = pairing::elements(self.policy, shape, cursor.guide, &elements, are_identical);
+        (elements, pairs)
+    }
+}

@@ -1,0 +1,212 @@
+//! The one walk: from a cursor to a tree.
+
+mod collections;
+mod scalars;
+
+use foldhash::HashSet;
+
+use super::Policy;
+use super::cursor::{Cursor, Fit, present};
+use super::paths::Paths;
+use super::secrets::Secrets;
+use crate::input::embedded::Allowance;
+use crate::input::value::{Kind, Value};
+use crate::tree::store::{Body, Flags, Slot, Tree};
+use crate::tree::{Anomaly, AnomalyKind, Edit, Hidden, Sides, Step, Syntax, ValueKind};
+
+/// What may be shown.
+#[derive(Clone, Copy)]
+pub(super) enum Secrecy<'a> {
+    /// Everything: the caller asked for secrets.
+    Open,
+    /// Nothing that is marked, and no copy of these secrets.
+    Marked(&'a Secrets),
+    /// Nothing that is marked. The tree is thrown away: only what was hidden is of interest.
+    Survey,
+    /// No value, because nothing says which are secret.
+    Blind,
+}
+
+pub(super) struct Walk<'a> {
+    policy: Policy,
+    secrecy: Secrecy<'a>,
+    address: &'a str,
+    /// The nodes that are being built, from the root down.
+    open: Vec<Slot>,
+    /// What is left for the documents in the string that the walk is inside, if it is in one.
+    allowance: Option<Allowance>,
+    pub(super) tree: Tree,
+    pub(super) anomalies: Vec<Anomaly>,
+    /// In a survey, the address of each value that was hidden.
+    pub(super) hidden: HashSet<usize>,
+}
+
+/// A node's edit, before those of its children are counted, and its content.
+type Outcome = (Edit, Body);
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(policy: Policy, secrecy: Secrecy<'a>, address: &'a str) -> Self {
+        Self {
+            policy,
+            secrecy,
+            address,
+            open: Vec::new(),
+            allowance: None,
+            tree: Tree::default(),
+            anomalies: Vec::new(),
+            hidden: HashSet::default(),
+        }
+    }
+
+    /// Adds the diff of one value to the tree.
+    ///
+    /// This and what it calls recurse once for each level of the value, so they keep few locals.
+    pub(super) fn node(&mut self, step: Step<'_>, cursor: &mut Cursor<'_>, flags: Flags) -> Slot {
+        let is_unset = cursor.values().next().is_none() && cursor.unknown.is_none();
+        let (slot, mut fit) = self.enter(step, cursor);
+        let (edit, body) = self.content(cursor, &mut fit);
+        // A path that got this far and labelled nothing must not be lost.
+        let is_leaf = !matches!(body, Body::Collection(_) | Body::Unknown);
+        let flags = flags
+            .with(Flags::CAUSE, fit.is_cause || is_leaf && !cursor.causes.is_empty())
+            .with(Flags::UNSET, is_unset && matches!(body, Body::Scalar(_)))
+            .with(Flags::PARTLY_UNKNOWN, fit.is_partly_unknown);
+        let is_edited = fit.is_partly_unknown && edit == Edit::Keep;
+        self.tree.close(slot, if is_edited { Edit::Update } else { edit }, body, flags);
+        self.open.pop();
+        slot
+    }
+
+    fn enter(&mut self, step: Step<'_>, cursor: &mut Cursor<'_>) -> (Slot, Fit) {
+        if matches!(self.secrecy, Secrecy::Open) {
+            cursor.role.is_sensitive = false;
+        }
+        if self.policy == Policy::Terraform {
+            read_as_terraform_does(cursor);
+        }
+        let mut anomalies = Vec::new();
+        let mut fit = cursor.fit(&mut |anomaly| anomalies.push(anomaly));
+        fit.is_secret &= !matches!(self.secrecy, Secrecy::Open);
+        let slot = self.tree.open(step, cursor.guide.syntax());
+        self.open.push(slot);
+        for anomaly in anomalies {
+            self.report(anomaly);
+        }
+        (slot, fit)
+    }
+
+    fn report(&mut self, kind: AnomalyKind) {
+        let path: Vec<_> = self.open.iter().map(|&slot| self.tree.node(slot).step()).collect();
+        self.anomalies.push(Anomaly::new(self.address, &path, kind));
+    }
+
+    /// Sensitivity comes first, then what is unknown, then the kind.
+    fn content(&mut self, cursor: &mut Cursor<'_>, fit: &mut Fit) -> Outcome {
+        let has_value = cursor.values().next().is_some();
+        if cursor.role.is_write_only && !has_value {
+            let (before, after) = cursor.marks();
+            let is_remarked = self.policy == Policy::Terraform && before != after;
+            return (if is_remarked { Edit::Update } else { Edit::Keep }, Body::WriteOnly);
+        }
+        let is_open = matches!(self.secrecy, Secrecy::Open);
+        let is_secret = fit.is_secret || cursor.role.is_write_only && !is_open;
+        if is_secret && !self.counts_hidden_blocks(cursor) {
+            if let Some(outcome) = self.hide(cursor, fit.is_partly_unknown) {
+                return outcome;
+            }
+        } else if self.holds_secret_keys(cursor) {
+            return self.hide_copy(cursor);
+        }
+        if cursor.is_unknown() {
+            return self.unknown(cursor, fit);
+        }
+        match (cursor.before.map(Value::kind), cursor.after.map(Value::kind)) {
+            (Some(old), Some(new)) if old != new && !self.is_plain_null(cursor) => {
+                self.retyped(cursor)
+            }
+            (Some(Kind::Object), _) | (_, Some(Kind::Object)) => self.object(cursor),
+            (Some(Kind::Array), _) | (_, Some(Kind::Array)) => self.array(cursor, fit),
+            _ => self.scalar(cursor),
+        }
+    }
+
+    /// Terraform shows each block of a marked list or set, with its content hidden.
+    fn counts_hidden_blocks(&self, cursor: &Cursor<'_>) -> bool {
+        self.policy == Policy::Terraform
+            && cursor.guide.syntax() == Syntax::Block
+            && !cursor.is_unknown()
+            && cursor.values().all(|value| value.kind() == Kind::Array)
+            && [cursor.before_mask, cursor.after_mask].into_iter().flatten().any(Value::is_true)
+    }
+
+    /// Terraform shows a declared primitive that is null on one side as an edit, not a new kind.
+    fn is_plain_null(&self, cursor: &Cursor<'_>) -> bool {
+        self.policy == Policy::Terraform
+            && cursor.guide.is_typed()
+            && cursor.values().all(|value| !value.is_collection())
+    }
+
+    fn holds_secret_keys(&self, cursor: &Cursor<'_>) -> bool {
+        matches!(self.secrecy, Secrecy::Marked(secrets) if !secrets.is_empty()
+            && cursor.values().chain(cursor.unknown).any(|value| secrets.is_in_keys_of(value)))
+    }
+
+    /// Hides a marked value. One that is not set has nothing to hide.
+    fn hide(&mut self, cursor: &Cursor<'_>, is_partly_unknown: bool) -> Option<Outcome> {
+        let (marked_before, marked_after) = cursor.marks();
+        let is_remarked = marked_before != marked_after;
+        let unknown = cursor.unknown.is_some() || is_partly_unknown;
+        let is_unset = cursor.values().next().is_none() && !unknown;
+        if is_unset && !(is_remarked && self.policy == Policy::Terraform) {
+            return None;
+        }
+        if matches!(self.secrecy, Secrecy::Survey) {
+            self.hidden.extend(cursor.values().map(Value::address));
+        }
+        let changed = unknown || cursor.before != cursor.after;
+        let edit = match cursor.presence() {
+            Edit::Keep if changed || is_remarked => Edit::Update,
+            edit => edit,
+        };
+        Some((edit, Body::Hidden(Hidden { changed, unknown, marked_before, marked_after })))
+    }
+
+    fn hide_copy(&mut self, cursor: &Cursor<'_>) -> Outcome {
+        self.hide(cursor, false).unwrap_or_else(|| self.unset())
+    }
+
+    fn unset(&mut self) -> Outcome {
+        (Edit::Keep, Body::Scalar(Sides::Kept(self.tree.store(ValueKind::Null, "", false))))
+    }
+
+    fn unknown(&mut self, cursor: &Cursor<'_>, fit: &mut Fit) -> Outcome {
+        if present(cursor.before).is_some() {
+            let causes = if fit.is_cause { Paths::default() } else { cursor.causes.deeper() };
+            self.node(Step::Whole, &mut Cursor { causes, ..cursor.old_half() }, Flags::NONE);
+        } else {
+            fit.is_cause |= !cursor.causes.is_empty();
+        }
+        (if cursor.before.is_some() { Edit::Update } else { Edit::Create }, Body::Unknown)
+    }
+
+    fn retyped(&mut self, cursor: &Cursor<'_>) -> Outcome {
+        self.node(Step::Whole, &mut cursor.old_half(), Flags::NONE);
+        self.node(Step::Whole, &mut cursor.new_half(), Flags::NONE);
+        (Edit::Update, Body::Retyped)
+    }
+}
+
+/// Drops the values that Terraform takes for absent.
+fn read_as_terraform_does(cursor: &mut Cursor<'_>) {
+    if !cursor.guide.is_typed() {
+        return;
+    }
+    let is_blank = |value: &Value<'_>| value.as_str() == Some("");
+    if cursor.is_legacy && cursor.role.is_attribute {
+        cursor.before = cursor.before.filter(|value| !is_blank(value));
+        cursor.after = cursor.after.filter(|value| !is_blank(value));
+    }
+    if cursor.values().any(Value::is_collection) {
+        (cursor.before, cursor.after) = (present(cursor.before), present(cursor.after));
+    }
+}

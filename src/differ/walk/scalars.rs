@@ -1,0 +1,210 @@
+//! The walk's end: scalars, and the lines and documents inside strings.
+
+use super::{Outcome, Secrecy, Walk};
+use crate::differ::cursor::Cursor;
+use crate::differ::secrets::Copies;
+use crate::differ::{Policy, pairing};
+use crate::input::embedded::{self, Allowance};
+use crate::input::value::{Document, Kind, Value};
+use crate::sequence::Tokens;
+use crate::tree::store::{Body, Flags, Stored};
+use crate::tree::{Encoding, Sides, Step, Syntax, ValueKind};
+
+/// A scalar, with where secrets lie in it.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    value: Value<'a>,
+    copies: &'a Copies,
+}
+
+impl Walk<'_> {
+    pub(super) fn scalar(&mut self, cursor: &Cursor<'_>) -> Outcome {
+        let Some(values) = cursor.sides() else { return self.unset() };
+        let copies = match self.secrecy {
+            Secrecy::Blind if cursor.values().any(|value| !value.is_null()) => {
+                return self.hide_copy(cursor);
+            }
+            Secrecy::Marked(secrets) if !secrets.is_empty() => {
+                values.map(|value| secrets.copies_in(value, cursor.key))
+            }
+            _ => values.map(|_| Copies::default()),
+        };
+        let found = copies.as_ref();
+        let old = values.before().zip(found.before()).map(|(value, copies)| Side { value, copies });
+        let new = values.after().zip(found.after()).map(|(value, copies)| Side { value, copies });
+        let any = |test: fn(Side<'_>) -> bool| old.into_iter().chain(new).any(test);
+        if any(|side| side.copies.is_the_secret) {
+            return self.hide_copy(cursor);
+        }
+        let may_unfold =
+            !matches!(self.secrecy, Secrecy::Survey) && !any(|side| side.copies.cuts_across_values);
+        if may_unfold && let Some(outcome) = self.embedded(cursor, values, found) {
+            return outcome;
+        }
+        if any(|side| side.copies.covers(side.value.text())) {
+            return self.hide_copy(cursor);
+        }
+        let stored = self.store(values, found);
+        let is_text = |side: Side<'_>| side.value.kind() == Kind::String;
+        match old.zip(new).filter(|&(old, new)| is_text(old) && is_text(new)) {
+            Some((old, new))
+                if matches!(values, Sides::Changed(..))
+                    && any(|s| s.value.text().contains('\n')) =>
+            {
+                self.lines(old, new);
+                (values.edit(), Body::Lines(stored))
+            }
+            _ => (values.edit(), Body::Scalar(stored)),
+        }
+    }
+
+    fn store(&mut self, values: Sides<Value<'_>>, copies: Sides<&Copies>) -> Sides<Stored> {
+        let mut copies = copies.before().into_iter().chain(copies.after());
+        values.map(|value| match copies.next().filter(|copies| !copies.is_empty()) {
+            None => self.tree.store(value.kind().into(), value.text(), false),
+            Some(copies) => {
+                let redacted = copies.redact(value.text(), 0..value.text().len());
+                self.tree.store(ValueKind::String, &redacted, true)
+            }
+        })
+    }
+
+    /// Lines are compared as they are and stored redacted, so a changed secret shows as a change.
+    fn lines(&mut self, old: Side<'_>, new: Side<'_>) {
+        let texts = (old.value.text(), new.value.text());
+        let (old_range, new_range) = compared_ranges(self.policy, texts);
+        let old_lines = old.copies.lines(texts.0, old_range);
+        let new_lines = new.copies.lines(texts.1, new_range);
+        let tokens = Tokens::new(
+            old_lines.iter().map(|line| texts.0.get(line.clone())),
+            new_lines.iter().map(|line| texts.1.get(line.clone())),
+        );
+        for pair in pairing::lines(self.policy, &tokens) {
+            let old_line = pair.before.and_then(|at| old_lines.get(at)).map(|line| (old, line));
+            let new_line = pair.after.and_then(|at| new_lines.get(at)).map(|line| (new, line));
+            let line = match (old_line, new_line) {
+                (Some(old), Some(new)) => {
+                    Sides::Kept(if old.0.copies.touches(old.1) { old } else { new })
+                }
+                (Some(old), None) => Sides::Deleted(old),
+                (None, Some(new)) => Sides::Created(new),
+                (None, None) => continue,
+            };
+            let slot = self.tree.open(pair.step(), Syntax::Value);
+            let stored = line.map(|(side, range)| {
+                let text = side.copies.redact(side.value.text(), range.clone());
+                self.tree.store(ValueKind::String, &text, side.copies.touches(range))
+            });
+            self.tree.close(slot, line.edit(), Body::Scalar(stored), Flags::NONE);
+        }
+    }
+
+    /// Diffs what the strings hold, if every side holds the same sort of thing.
+    fn embedded(
+        &mut self,
+        cursor: &Cursor<'_>,
+        values: Sides<Value<'_>>,
+        copies: Sides<&Copies>,
+    ) -> Option<Outcome> {
+        let texts = values.map(Value::text);
+        let is_outermost = self.allowance.is_none();
+        let mut allowance = self.allowance.unwrap_or_else(|| {
+            Allowance::for_text(cursor.values().map(|value| value.text().len()).sum())
+        });
+        let is_wanted = match self.policy {
+            Policy::Terraform => cursor.values().any(|value| value.text().starts_with(['{', '['])),
+            Policy::Review => {
+                matches!(values, Sides::Changed(..) | Sides::Created(_))
+                    && cursor.values().all(|value| value.kind() == Kind::String)
+            }
+        };
+        if !is_wanted || !allowance.enter() {
+            return None;
+        }
+        self.allowance = Some(allowance);
+        let outcome = match self.policy {
+            Policy::Terraform => self.terraform_json(cursor, texts),
+            Policy::Review => self.unfold(texts).map(Ok),
+        };
+        self.allowance = self.allowance.filter(|_| !is_outermost).map(Allowance::leave);
+        Some(match outcome? {
+            Ok(encoding) => (values.edit(), Body::Embedded(encoding, self.store(values, copies))),
+            Err(HalfJson) => self.retyped(cursor),
+        })
+    }
+
+    fn terraform_json(
+        &mut self,
+        cursor: &Cursor<'_>,
+        texts: Sides<&str>,
+    ) -> Option<Result<Encoding, HalfJson>> {
+        let depth = self.open.len();
+        let documents = texts.map(|text| {
+            text.starts_with(['{', '[']).then(|| embedded::json(text, depth)).flatten()
+        });
+        if let Sides::Changed(Some(_), None) | Sides::Changed(None, Some(_)) = documents {
+            return Some(Err(HalfJson));
+        }
+        self.inner(documents.transpose()?.as_ref().map(Document::root), cursor.key);
+        Some(Ok(Encoding::Json))
+    }
+
+    fn unfold(&mut self, texts: Sides<&str>) -> Option<Encoding> {
+        let depth = self.open.len();
+        if let Some(documents) = texts.map(|text| embedded::json(text, depth)).transpose() {
+            self.inner(documents.as_ref().map(Document::root), "");
+            return Some(Encoding::Json);
+        }
+        let allowance = self.allowance.as_mut()?;
+        // New YAML is best read as it was written.
+        if let Sides::Changed(old, new) = texts
+            && let Some(old) = embedded::yaml_data(old, depth, allowance)
+            && let Some(new) = embedded::yaml_data(new, depth, allowance)
+        {
+            let streams = Sides::Changed(old.root(), new.root());
+            let only = streams.map(|stream| stream.at(0).filter(|_| stream.len() == 1));
+            self.inner(only.transpose().unwrap_or(streams), "");
+            return Some(Encoding::Yaml);
+        }
+        let decoded = texts.map(|text| embedded::base64(text, allowance)).transpose()?;
+        let decoded = decoded.as_ref();
+        let is_readable =
+            |text: &str| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
+        let mut sides = decoded.before().into_iter().chain(decoded.after());
+        if !sides.clone().all(|side| is_readable(&side.text))
+            || !sides.any(|side| side.text.contains('\n'))
+        {
+            return None;
+        }
+        let documents = decoded.map(|side| Document::string(&side.text));
+        self.inner(documents.as_ref().map(Document::root), "");
+        Some(if decoded.latest().was_gzipped { Encoding::Base64Gzip } else { Encoding::Base64 })
+    }
+
+    fn inner(&mut self, roots: Sides<Value<'_>>, key: &str) {
+        let mut cursor = Cursor { key, ..Cursor::new(roots.before(), roots.after()) };
+        self.node(Step::Whole, &mut cursor, Flags::NONE);
+    }
+}
+
+/// One side is JSON and the other is not, which Terraform shows as a change of kind.
+struct HalfJson;
+
+type Range = std::ops::Range<usize>;
+
+/// Returns the parts of two texts that are split into lines.
+///
+/// Terraform leaves out the white space around a text. So do we, unless that would hide the
+/// only change or a change of indentation.
+fn compared_ranges(policy: Policy, (old, new): (&str, &str)) -> (Range, Range) {
+    let trimmed = |text: &str| {
+        let start = text.len() - text.trim_start().len();
+        start..start + text.trim().len()
+    };
+    let is_indented_alike = old.get(..trimmed(old).start) == new.get(..trimmed(new).start);
+    if policy == Policy::Terraform && is_indented_alike && old.trim() != new.trim() {
+        return (trimmed(old), trimmed(new));
+    }
+    let final_newline = usize::from(old.ends_with('\n') && new.ends_with('\n'));
+    (0..old.len() - final_newline, 0..new.len() - final_newline)
+}

@@ -1,0 +1,5 @@
+//! What a reviewer reads.
+
+mod notice;
+
+pub use notice::{Notice, Severity, notices};

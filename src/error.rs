@@ -1,0 +1,173 @@
+//! The one error type. Messages name places and never quote values.
+
+use std::fmt;
+
+use crate::limits::MAX_DEPTH;
+
+/// Why a plan or a schema could not be read or diffed.
+///
+/// The message says what is wrong, where, and what to do about it. It never
+/// quotes a value from the input, since any value may be a secret.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error(Box<Cause>);
+
+/// The coarse category of an [`Error`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is a saved binary plan, which `terraform show -json` converts.
+    BinaryPlan,
+    /// The input is some other file, such as a state or the text of a plan.
+    WrongInput,
+    /// The input is damaged or cut off.
+    Malformed,
+    /// The input has a major format version that this release does not know.
+    UnsupportedVersion,
+    /// The input is past a stated limit.
+    Limit,
+}
+
+impl Error {
+    /// Returns the category of this error.
+    pub fn kind(&self) -> ErrorKind {
+        match *self.0 {
+            Cause::NotAPlan(Found::BinaryPlan) => ErrorKind::BinaryPlan,
+            Cause::NotAPlan(_) | Cause::NotASchema | Cause::SeveralPlans(_) => {
+                ErrorKind::WrongInput
+            }
+            Cause::Encoding
+            | Cause::Truncated { .. }
+            | Cause::Fragment { .. }
+            | Cause::Syntax(_)
+            | Cause::Structure(_) => ErrorKind::Malformed,
+            Cause::FutureVersion(_) => ErrorKind::UnsupportedVersion,
+            Cause::TooLarge | Cause::TooDeep { .. } => ErrorKind::Limit,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Cause {
+    NotAPlan(Found),
+    NotASchema,
+    SeveralPlans(usize),
+    Encoding,
+    Truncated { line: usize },
+    Fragment { line: usize },
+    Syntax(Place),
+    Structure(Place),
+    FutureVersion(u32),
+    TooLarge,
+    TooDeep { address: String },
+}
+
+/// What was given in place of a plan.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Found {
+    Nothing,
+    BinaryPlan,
+    PlanText,
+    EventStream,
+    State,
+    EmptyState,
+    StateFile,
+    Schemas,
+    Outputs,
+    Validation,
+    OtherJson,
+    OtherText,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub(crate) path: String,
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+}
+
+impl From<Cause> for Error {
+    fn from(cause: Cause) -> Self {
+        Self(Box::new(cause))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.0 {
+            Cause::NotAPlan(Found::BinaryPlan) => {
+                f.write_str("this is a binary plan; convert it with `terraform show -json FILE`")
+            }
+            Cause::NotAPlan(found) => write!(
+                f,
+                "{}; get plan JSON with `terraform plan -out FILE`, then `terraform show -json FILE`",
+                found.description()
+            ),
+            Cause::NotASchema => f.write_str(
+                "this is not a file of provider schemas; \
+                 make one with `terraform providers schema -json`",
+            ),
+            Cause::SeveralPlans(count) => write!(f, "expected one plan, but found {count}"),
+            Cause::Encoding => f.write_str(
+                "the input is not valid UTF-8, or UTF-16 with a byte order mark; save it as UTF-8",
+            ),
+            Cause::Truncated { line } => {
+                write!(f, "the input ends early at line {line}; check that it was saved in full")
+            }
+            Cause::Fragment { line } => write!(
+                f,
+                "line {line} is part of a plan whose start is missing or broken; \
+                 check that it was saved in full"
+            ),
+            Cause::Syntax(place) => {
+                write!(f, "invalid JSON {place}; check that it was saved in full and not edited")
+            }
+            Cause::Structure(place) => {
+                write!(f, "a field is repeated or of the wrong kind {place}")
+            }
+            Cause::FutureVersion(major) => write!(
+                f,
+                "format version {major} is newer than this release reads (0 and 1); \
+                 upgrade plandiff"
+            ),
+            Cause::TooLarge => f.write_str("the input is larger than the limit of 2 GiB"),
+            Cause::TooDeep { address } => write!(
+                f,
+                "a value of {} nests deeper than the limit of {MAX_DEPTH} levels",
+                crate::escape::line(address)
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Found {
+    fn description(self) -> &'static str {
+        match self {
+            Self::Nothing => "the input is empty",
+            Self::BinaryPlan => "this is a binary plan",
+            Self::PlanText => "this is the text of a plan, not its JSON",
+            Self::EventStream => "this is the event stream of `terraform plan -json`, not a plan",
+            Self::State => "this is state (`terraform show -json` with no plan file), not a plan",
+            Self::EmptyState => {
+                "this is an empty state (`terraform show -json` with no plan file), not a plan"
+            }
+            Self::StateFile => "this is a raw state file, not a plan",
+            Self::Schemas => "these are provider schemas (for `--schema`), not a plan",
+            Self::Outputs => "these are the values from `terraform output -json`, not a plan",
+            Self::Validation => "this is the result of `terraform validate -json`, not a plan",
+            Self::OtherJson => "this JSON is not a plan",
+            Self::OtherText => "no line of the input holds a plan in JSON",
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at line {}, column {}", self.line, self.column)?;
+        if self.path.is_empty() {
+            return Ok(());
+        }
+        write!(f, " (in `{}`)", crate::escape::line(&self.path))
+    }
+}

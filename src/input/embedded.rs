@@ -1,0 +1,119 @@
+//! Documents and encodings inside strings.
+
+use std::io::Read;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use flate2::read::MultiGzDecoder;
+
+use super::value::{Document, Kind, Value};
+use crate::limits::MAX_DEPTH;
+
+/// How far one string of a plan may unfold. What would go further stays text.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    /// What gzip and YAML aliases may add, over all layers.
+    bytes: usize,
+    /// Each layer reads the text again, so their number bounds the time.
+    layers: u8,
+}
+
+impl Allowance {
+    pub(crate) fn for_text(bytes: usize) -> Self {
+        Self { bytes: bytes.saturating_mul(64).saturating_add(4096), layers: 8 }
+    }
+
+    /// Takes one layer, if one is left. [`Allowance::leave`] gives it back.
+    pub(crate) fn enter(&mut self) -> bool {
+        self.layers.checked_sub(1).map(|left| self.layers = left).is_some()
+    }
+
+    pub(crate) fn leave(self) -> Self {
+        Self { layers: self.layers + 1, ..self }
+    }
+}
+
+/// Reads a JSON object or array that lies `depth` levels down.
+pub(crate) fn json(text: &str, depth: usize) -> Option<Document<'_>> {
+    let is_collection = text.trim_start().starts_with(['{', '[']);
+    is_collection.then(|| Document::json(text, MAX_DEPTH.saturating_sub(depth)).ok())?
+}
+
+/// Reads YAML that lies `depth` levels down, as an array of its documents.
+pub(crate) fn yaml<'s>(
+    text: &'s str,
+    depth: usize,
+    allowance: &mut Allowance,
+) -> Option<Document<'s>> {
+    let levels = MAX_DEPTH.saturating_sub(depth);
+    starts_like_yaml(text).then(|| Document::yaml(text, levels, &mut allowance.bytes).ok())?
+}
+
+/// Turns most prose away at its first word, before the parser is started.
+fn starts_like_yaml(text: &str) -> bool {
+    let first_word = text.split_ascii_whitespace().next().unwrap_or_default();
+    let opens = first_word.ends_with(':') || first_word.starts_with(['#', '-', '{', '[', '%', '"']);
+    opens && text.contains(':')
+}
+
+/// Like [`yaml`], for YAML that was written as data. Prose, lists and scripts may merely parse.
+pub(crate) fn yaml_data<'s>(
+    text: &'s str,
+    depth: usize,
+    allowance: &mut Allowance,
+) -> Option<Document<'s>> {
+    yaml(text, depth, allowance).filter(|documents| is_data(text, documents.root()))
+}
+
+fn is_data(text: &str, documents: Value<'_>) -> bool {
+    let has_spaces = |text: &str| text.trim().contains(' ');
+    let is_sentence = |value: Value<'_>| {
+        let source = text.get(value.source_range()).unwrap_or_default();
+        !source.starts_with(['"', '\'']) && value.text() == source && has_spaces(source)
+            || value.kind() == Kind::String && is_wrapped(value.text(), source)
+    };
+    let is_structure = |root: Value<'_>| match root.kind() {
+        Kind::Object => {
+            !root.children().any(|member| has_spaces(member.key()))
+                && !root.children().all(is_sentence)
+        }
+        _ => root.children().any(|element| element.kind() == Kind::Object),
+    };
+    let mut roots = documents.children().filter(|root| !root.is_null()).peekable();
+    text.contains('\n')
+        && !text.starts_with("#!")
+        && roots.peek().is_some()
+        && roots.all(is_structure)
+}
+
+/// Returns whether a scalar is unquoted prose that runs on over several lines.
+fn is_wrapped(value: &str, source: &str) -> bool {
+    !source.starts_with(['"', '\'', '|', '>'])
+        && source.trim().contains('\n')
+        && !value.contains('\n')
+}
+
+/// Text that was in base64.
+pub(crate) struct Decoded {
+    pub(crate) text: String,
+    pub(crate) was_gzipped: bool,
+}
+
+/// Decodes base64, and gzip inside it, if the result is text.
+pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
+    let in_alphabet = |b: u8| b.is_ascii_alphanumeric() || b"+/=\r\n".contains(&b);
+    if text.len() < 4 || !text.bytes().all(in_alphabet) {
+        return None;
+    }
+    let mut bytes = STANDARD_PAD_INDIFFERENT.decode(text.replace(['\r', '\n'], "")).ok()?;
+    let was_gzipped = bytes.starts_with(b"\x1f\x8b");
+    if was_gzipped {
+        let mut inflated = Vec::new();
+        let mut reader = MultiGzDecoder::new(bytes.as_slice()).take(allowance.bytes as u64 + 1);
+        let outcome = reader.read_to_end(&mut inflated);
+        let fits = inflated.len() <= allowance.bytes;
+        allowance.bytes = allowance.bytes.saturating_sub(inflated.len());
+        bytes = (fits && outcome.is_ok()).then_some(inflated)?;
+    }
+    Some(Decoded { text: String::from_utf8(bytes).ok()?, was_gzipped })
+}

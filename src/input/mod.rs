@@ -1,0 +1,15 @@
+//! Bytes to plans, schemas and values. Knows versions and producers, nothing of diffs.
+
+pub(crate) mod embedded;
+pub(crate) mod entry;
+mod envelope;
+mod plan;
+mod schemas;
+mod stream;
+mod text;
+pub(crate) mod types;
+pub(crate) mod value;
+
+pub use plan::Plan;
+pub(crate) use schemas::Category;
+pub use schemas::Schemas;

@@ -1,0 +1,188 @@
+//! A plan, indexed but with its values still unparsed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::entry::{Entry, Readable, locate};
+use super::envelope::{Envelope, Flags, Module, Named, RawCheck};
+use super::{Schemas, stream, text};
+use crate::error::{Cause, Error, Found};
+use crate::span::Span;
+
+/// A plan, as `terraform show -json` or `tofu show -json` prints it.
+///
+/// It holds secrets in clear, so it shows nothing of itself: pass it to [`diff`](crate::diff).
+#[derive(Clone, Default)]
+pub struct Plan {
+    pub(crate) text: Arc<String>,
+    pub(crate) resources: Vec<Entry>,
+    pub(crate) drift: Vec<Entry>,
+    pub(crate) outputs: Vec<Entry>,
+    pub(crate) invocations: Vec<Entry>,
+    /// The address, or else the position, of each entry that could not be read.
+    pub(crate) unreadable: Vec<String>,
+    /// The relevant paths of each resource. Plans before Terraform 1.2 do not say.
+    pub(crate) relevant: Option<HashMap<String, Vec<Span>>>,
+    pub(crate) failed_checks: Vec<FailedCheck>,
+    pub(crate) sensitive_variables: Vec<(String, Span)>,
+    pub(crate) schemas: Schemas,
+    pub(crate) errored: bool,
+    pub(crate) complete: bool,
+    pub(crate) looks_refresh_only: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct FailedCheck {
+    pub(crate) address: String,
+    pub(crate) messages: Vec<String>,
+}
+
+impl Plan {
+    /// Reads the one plan in `input`, as [`Plan::parse_all`] would.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Plan::parse_all`], and if the input holds several plans.
+    pub fn parse(input: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        match <[Self; 1]>::try_from(Self::parse_all(input)?) {
+            Ok([plan]) => Ok(plan),
+            Err(plans) => Err(Cause::SeveralPlans(plans.len()).into()),
+        }
+    }
+
+    /// Reads every plan in `input`, which is kept without a copy if it is UTF-8 in a `Vec`.
+    ///
+    /// The input may be UTF-8, or UTF-16 with a byte order mark. Log lines around the plans
+    /// are passed over, and the events of `terraform test -verbose -json` are searched too.
+    ///
+    /// # Errors
+    ///
+    /// If the input holds no plan, is damaged, has a future major version or is over 2 GiB.
+    pub fn parse_all(input: impl Into<Vec<u8>>) -> Result<Vec<Self>, Error> {
+        let bytes = input.into();
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(Cause::NotAPlan(Found::BinaryPlan).into());
+        }
+        let text = Arc::new(text::decode(bytes)?);
+        let envelopes = stream::find_plans(&text)?;
+        Ok(envelopes.into_iter().map(|envelope| Self::index(envelope, &text)).collect())
+    }
+
+    fn index(envelope: Envelope<'_>, text: &Arc<String>) -> Self {
+        let errored = envelope.errored.unwrap_or(false);
+        // A normal plan lists even its no-ops, so drift alone means that only a refresh ran.
+        let looks_refresh_only = !errored
+            && envelope.resource_changes.is_none()
+            && envelope.resource_drift.as_ref().is_some_and(|drift| !drift.is_empty());
+        let says_what_is_relevant = envelope.relevant_attributes.is_some()
+            || envelope.version().is_none_or(|version| version >= (1, 1));
+        let mut relevant = HashMap::<_, Vec<_>>::default();
+        for path in envelope.relevant_attributes.into_iter().flatten() {
+            let whole_resource = Span::default();
+            let span = locate(path.attribute, text).unwrap_or(whole_resource);
+            relevant.entry(path.resource).or_default().push(span);
+        }
+
+        let configured = envelope.configuration.and_then(|all| all.root_module);
+        let secret_variables = flagged(configured.iter().map(|module| &module.variables));
+        let sensitive_variables = (envelope.variables.into_iter().flatten())
+            .filter(|(name, _)| secret_variables.contains(name))
+            .filter_map(|(name, variable)| Some((name, locate(variable?.value, text)?)))
+            .collect();
+        let prior = envelope.prior_state.and_then(|state| state.values);
+        let modules: [Option<Module>; 3] = [configured, envelope.planned_values, prior];
+        let secret_outputs = flagged(modules.iter().flatten().map(|module| &module.outputs));
+
+        let mut reader = Sections::default();
+        let resource = |raw| Entry::resource(raw, text);
+        let invocation = |raw| Entry::invocation(raw, text);
+        let mut resources = reader.read("resource_changes", envelope.resource_changes, resource);
+        resources.extend(reader.read("deferred_changes", envelope.deferred_changes, |raw| {
+            Entry::deferred(raw, resource)
+        }));
+        let mut invocations =
+            reader.read("action_invocations", envelope.action_invocations, invocation);
+        invocations.extend(reader.read(
+            "deferred_action_invocations",
+            envelope.deferred_action_invocations,
+            |raw| Entry::deferred(raw, invocation),
+        ));
+        let drift = reader.read("resource_drift", envelope.resource_drift, resource);
+        let outputs = reader.read("output_changes", envelope.output_changes, |(name, raw)| {
+            let declared_sensitive = secret_outputs.contains(&name);
+            Entry::output(name, raw, text).map(|entry| Entry { declared_sensitive, ..entry })
+        });
+
+        Self {
+            text: Arc::clone(text),
+            resources,
+            drift,
+            outputs,
+            invocations,
+            unreadable: reader.unreadable,
+            relevant: says_what_is_relevant.then_some(relevant),
+            failed_checks: failed_checks(envelope.checks),
+            sensitive_variables,
+            schemas: Schemas::index(envelope.provider_schemas, text),
+            errored,
+            complete: envelope.complete.unwrap_or(true),
+            looks_refresh_only,
+        }
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Plan").field("resources", &self.resources.len()).finish_non_exhaustive()
+    }
+}
+
+/// Reads lists of entries, and remembers those that make no sense.
+#[derive(Default)]
+struct Sections {
+    unreadable: Vec<String>,
+}
+
+impl Sections {
+    fn read<T>(
+        &mut self,
+        section: &str,
+        raw: Option<impl IntoIterator<Item = T>>,
+        read: impl Fn(T) -> Readable,
+    ) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for (position, raw) in raw.into_iter().flatten().enumerate() {
+            match read(raw) {
+                Ok(entry) => entries.push(entry),
+                Err(Some(address)) => self.unreadable.push(address),
+                Err(None) => self.unreadable.push(format!("{section}[{position}]")),
+            }
+        }
+        entries
+    }
+}
+
+fn flagged<'a>(lists: impl Iterator<Item = &'a Named<Flags>>) -> HashSet<String> {
+    (lists.flatten().flatten())
+        .filter(|(_, flags)| flags.sensitive == Some(true))
+        .map(|(name, _)| name.clone())
+        .collect()
+}
+
+/// Returns each failing instance, or the check itself where it failed without one.
+fn failed_checks(checks: Option<Vec<RawCheck>>) -> Vec<FailedCheck> {
+    let mut failed = Vec::new();
+    for check in checks.into_iter().flatten() {
+        let instances = failed_checks(check.instances);
+        if instances.is_empty() && matches!(check.status.as_deref(), Some("fail" | "error")) {
+            failed.push(FailedCheck {
+                address: check.address.and_then(|address| address.to_display).unwrap_or_default(),
+                messages: check.problems.into_iter().flatten().filter_map(|p| p.message).collect(),
+            });
+        }
+        failed.extend(instances);
+    }
+    failed
+}

@@ -1,0 +1,150 @@
+//! Provider schemas, indexed by type. A type's schema is parsed when it is first needed.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use super::envelope::{Envelope, Named, RawProvider};
+use super::text;
+use super::types::Type;
+use crate::error::{Cause, Error};
+use crate::span::Span;
+
+/// Provider schemas, as `terraform providers schema -json` prints them.
+///
+/// They tell sets from lists and blocks from attributes, and mark secrets in plans that
+/// have no masks. Clones share their data. Collect several into one to use them together:
+/// the first that describes a type wins.
+#[derive(Clone, Default)]
+pub struct Schemas {
+    providers: Vec<Arc<Provider>>,
+}
+
+/// The separate name spaces of a provider's types.
+#[derive(Clone, Copy)]
+pub(crate) enum Category {
+    Resource,
+    DataSource,
+    Action,
+}
+
+struct Provider {
+    name: String,
+    text: Arc<String>,
+    resources: Types,
+    data_sources: Types,
+    actions: Types,
+}
+
+type Types = BTreeMap<String, (Span, OnceLock<Option<Type>>)>;
+
+impl Schemas {
+    /// Reads the output of `terraform providers schema -json`.
+    ///
+    /// # Errors
+    ///
+    /// If the input is something else, is damaged, has a future major version or is over 2 GiB.
+    pub fn parse(input: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        let bytes = input.into();
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(Cause::NotASchema.into());
+        }
+        let text = Arc::new(text::decode(bytes)?);
+        let mut found = Vec::new();
+        let mut offset = 0;
+        while let Some(start) = next_object(&text, offset) {
+            let envelope;
+            (envelope, offset) = Envelope::read(&text, start)?;
+            envelope.check_version()?;
+            // A configuration without providers gives a version and nothing else.
+            let is_empty = envelope.format_version.is_some()
+                && envelope.planned_values.is_none()
+                && envelope.resource_changes.is_none()
+                && envelope.values.is_none()
+                && envelope.error_count.is_none();
+            if is_empty || envelope.provider_schemas.is_some() {
+                found.push(Self::index(envelope.provider_schemas, &text));
+            }
+        }
+        if found.is_empty() {
+            return Err(Cause::NotASchema.into());
+        }
+        Ok(found.into_iter().collect())
+    }
+
+    pub(super) fn index(providers: Named<RawProvider<'_>>, text: &Arc<String>) -> Self {
+        let types = |raw: Named<&serde_json::value::RawValue>| -> Types {
+            (raw.into_iter().flatten())
+                .filter_map(|(name, raw)| {
+                    Some((name, (Span::locate(raw.get(), text)?, OnceLock::new())))
+                })
+                .collect()
+        };
+        let providers = providers.into_iter().flatten().map(|(name, raw)| Provider {
+            name,
+            text: Arc::clone(text),
+            resources: types(raw.resources),
+            data_sources: types(raw.data_sources),
+            actions: types(raw.actions),
+        });
+        Self { providers: providers.map(Arc::new).collect() }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.providers.is_empty()
+    }
+
+    /// Finds a type under the provider's full name, then its `NAMESPACE/TYPE`, then its
+    /// `TYPE` if that leaves no doubt.
+    pub(crate) fn find(&self, provider: &str, category: Category, name: &str) -> Option<&Type> {
+        let named = |parts: usize| {
+            self.providers.iter().filter(move |candidate| {
+                candidate.types(category).contains_key(name)
+                    && spelling(&candidate.name, parts).eq(spelling(provider, parts))
+            })
+        };
+        let found = named(3).next().or_else(|| named(2).next()).or_else(|| {
+            let first = named(1).next()?;
+            named(1).all(|other| other.name == first.name).then_some(first)
+        })?;
+        let (span, parsed) = found.types(category).get(name)?;
+        parsed.get_or_init(|| Type::of_resource(span.of(&found.text))).as_ref()
+    }
+}
+
+impl Provider {
+    fn types(&self, category: Category) -> &Types {
+        match category {
+            Category::Resource => &self.resources,
+            Category::DataSource => &self.data_sources,
+            Category::Action => &self.actions,
+        }
+    }
+}
+
+/// Returns where the next line that opens an object does so. Other lines are a log's.
+fn next_object(text: &str, offset: usize) -> Option<usize> {
+    let mut rest = text.get(offset..)?.trim_start();
+    while !rest.starts_with('{') {
+        rest = rest.split_once('\n')?.1.trim_start();
+    }
+    Some(text.len() - rest.len())
+}
+
+/// The last `parts` parts of a provider's name, without the alias that Terraform 0.12 appends.
+fn spelling(name: &str, parts: usize) -> impl Iterator<Item = &str> {
+    let bare = name.split_once('.').filter(|_| !name.contains('/'));
+    bare.map_or(name, |(provider, _alias)| provider).rsplit('/').take(parts)
+}
+
+impl FromIterator<Schemas> for Schemas {
+    fn from_iter<I: IntoIterator<Item = Schemas>>(all: I) -> Self {
+        Self { providers: all.into_iter().flat_map(|schemas| schemas.providers).collect() }
+    }
+}
+
+impl fmt::Debug for Schemas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.providers.iter().map(|provider| &provider.name)).finish()
+    }
+}

@@ -1,0 +1,12 @@
+//! Runs independent work in order, or on rayon's pool where the caller has asked for threads.
+
+use rayon::prelude::*;
+
+/// Returns `work` of each item, in the items' order.
+pub(crate) fn map<'a, T: Sync, U: Send>(
+    parallel: bool,
+    items: &'a [T],
+    work: impl Fn(&'a T) -> U + Sync + Send,
+) -> Vec<U> {
+    if parallel { items.par_iter().map(work).collect() } else { items.iter().map(work).collect() }
+}

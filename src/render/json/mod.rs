@@ -1,0 +1,242 @@
+//! The `json` format: one complete document for each plan, on one line.
+
+mod records;
+mod values;
+
+use std::io::{self, BufWriter, Write};
+
+use serde::Serialize;
+use serde_json::ser::Formatter;
+
+use super::output::CHUNK;
+use crate::escape;
+use crate::tree::{Action, Anomaly, Change, Diff, Import, Mode, Step};
+use records::{Records, Steps};
+use values::{Side, SideOf};
+
+const FORMAT_VERSION: &str = "1";
+
+/// Writes a diff as one line of JSON, complete and unfolded. A `label` names the plan among
+/// several.
+///
+/// # Errors
+///
+/// If `out` fails.
+pub fn json(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()> {
+    let summary = diff.summary;
+    let document = Document {
+        format_version: FORMAT_VERSION,
+        label,
+        errored: diff.errored,
+        complete: diff.complete,
+        refresh_only: diff.refresh_only,
+        needs_schema: diff.needs_schema,
+        summary: Totals {
+            add: summary.add,
+            change: summary.change,
+            destroy: summary.destroy,
+            replace: summary.replace,
+            import: summary.import,
+            r#move: summary.moved,
+            forget: summary.forget,
+            read: summary.read,
+            invoke: summary.invoke,
+            defer: summary.defer,
+        },
+        resources: entries(diff.resources.iter().filter(|change| change.deferred.is_none())),
+        deferred: entries(diff.resources.iter().filter(|change| change.deferred.is_some())),
+        drift: entries(&diff.drift),
+        outputs: entries(&diff.outputs),
+        invocations: entries(&diff.invocations),
+        failed_checks: (diff.failed_checks.iter())
+            .map(|check| Check { address: &check.address, messages: &check.messages })
+            .collect(),
+        unreadable: &diff.unreadable,
+        anomalies: diff.anomalies.iter().map(Mismatch::new).collect(),
+        omitted: Omitted {
+            irrelevant_drift: diff.omitted.irrelevant_drift,
+            changes: diff.omitted.changes,
+            attributes: diff.omitted.attributes,
+        },
+    };
+    write_line(&document, out)
+}
+
+fn write_line(document: &impl Serialize, out: impl Write) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(CHUNK, out);
+    document.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Harmless))?;
+    out.write_all(b"\n")?;
+    out.flush()
+}
+
+#[derive(Serialize)]
+#[expect(clippy::struct_excessive_bools, reason = "the format has them")]
+struct Document<'a> {
+    format_version: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<&'a str>,
+    errored: bool,
+    complete: bool,
+    refresh_only: bool,
+    needs_schema: bool,
+    summary: Totals,
+    resources: Vec<Entry<'a>>,
+    deferred: Vec<Entry<'a>>,
+    drift: Vec<Entry<'a>>,
+    outputs: Vec<Entry<'a>>,
+    invocations: Vec<Entry<'a>>,
+    failed_checks: Vec<Check<'a>>,
+    unreadable: &'a [String],
+    anomalies: Vec<Mismatch<'a>>,
+    omitted: Omitted,
+}
+
+#[derive(Serialize)]
+struct Totals {
+    add: usize,
+    change: usize,
+    destroy: usize,
+    replace: usize,
+    import: usize,
+    r#move: usize,
+    forget: usize,
+    read: usize,
+    invoke: usize,
+    defer: usize,
+}
+
+#[derive(Serialize)]
+struct Omitted {
+    irrelevant_drift: usize,
+    changes: usize,
+    attributes: usize,
+}
+
+#[derive(Serialize)]
+struct Check<'a> {
+    address: &'a str,
+    messages: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    address: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposed: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    previous_address: Option<&'a str>,
+    mode: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#type: Option<&'a str>,
+    name: &'a str,
+    action: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    create_before_destroy: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deferred: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    importing: Option<Importing<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trigger: Option<Trigger<'a>>,
+    changes: Records<'a>,
+}
+
+#[derive(Serialize)]
+struct Importing<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<SideOf<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    identity: Option<SideOf<'a>>,
+    generates_config: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    sensitive: bool,
+}
+
+#[derive(Serialize)]
+struct Trigger<'a> {
+    resource: &'a str,
+    event: &'a str,
+}
+
+#[derive(Serialize)]
+struct Mismatch<'a> {
+    address: &'a str,
+    path: Steps<Vec<Step<'a>>>,
+    kind: &'static str,
+    message: String,
+}
+
+fn entries<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Vec<Entry<'a>> {
+    changes.into_iter().map(Entry::new).collect()
+}
+
+impl<'a> Entry<'a> {
+    fn new(change: &'a Change) -> Self {
+        Self {
+            address: &change.address,
+            deposed: change.deposed.as_deref(),
+            previous_address: change.previous_address.as_deref(),
+            mode: change.mode.name(),
+            r#type: (change.mode != Mode::Output).then_some(&change.type_name),
+            name: &change.name,
+            action: change.action.name(),
+            create_before_destroy: change.action == Action::CreateThenDelete,
+            reason: change.reason.as_deref(),
+            deferred: change.deferred.as_deref(),
+            importing: change.import.as_ref().map(Importing::new),
+            trigger: (change.trigger.as_ref())
+                .map(|trigger| Trigger { resource: &trigger.resource, event: &trigger.event }),
+            changes: Records { root: change.root(), splits_root: change.mode != Mode::Output },
+        }
+    }
+}
+
+impl<'a> Importing<'a> {
+    fn new(import: &'a Import) -> Self {
+        let (id, identity) = (import.id(), import.identity());
+        Self {
+            id: id.map(|id| SideOf(id, Side::After)),
+            identity: identity.map(|identity| SideOf(identity, Side::After)),
+            generates_config: import.generates_config,
+            sensitive: id.into_iter().chain(identity).any(crate::tree::Node::contains_secret),
+        }
+    }
+}
+
+impl<'a> Mismatch<'a> {
+    fn new(anomaly: &'a Anomaly) -> Self {
+        Self {
+            address: &anomaly.address,
+            path: Steps(anomaly.path(), Side::After),
+            kind: anomaly.kind.name(),
+            message: anomaly.kind.to_string(),
+        }
+    }
+}
+
+/// Also escapes what JSON allows raw but a terminal would act on.
+struct Harmless;
+
+impl Formatter for Harmless {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        if text.bytes().fold(0, u8::max) < 0x7f {
+            return out.write_all(text.as_bytes());
+        }
+        for c in text.chars() {
+            if escape::is_unsafe(c) {
+                c.encode_utf16(&mut [0; 2])
+                    .iter()
+                    .try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+            } else {
+                out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+}

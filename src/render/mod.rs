@@ -1,0 +1,11 @@
+//! The formats. Each uses only what an outside crate could use.
+//!
+//! Every renderer writes in large pieces, so its output needs no buffer of its own.
+
+mod json;
+mod output;
+mod terraform;
+
+pub use json::json;
+pub use output::Color;
+pub use terraform::terraform;

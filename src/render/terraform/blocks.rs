@@ -1,0 +1,148 @@
+//! Blocks in Terraform's notation.
+
+use super::values::{Manner, Printer, UNKNOWN, is_absent, key, shown_edit};
+use crate::escape;
+use crate::render::output::QUIET;
+use crate::tree::{Content, Edit, Node, Shape, Syntax};
+
+/// The progress through the nested blocks of one block.
+struct Nested {
+    indent: usize,
+    manner: Manner,
+    /// Whether a blank line goes before each type of block, to set it off from attributes.
+    is_spaced: bool,
+    needs_space: bool,
+    kept: usize,
+}
+
+impl Printer<'_> {
+    /// Prints a resource's body.
+    pub(super) fn root(&mut self, root: Node<'_>, indent: usize, manner: Manner) {
+        match root.content() {
+            Content::Hidden(_) => self.hidden_block(root, indent, manner),
+            _ if root.is_unset() => self.out.push("{}"),
+            _ => self.value(root, indent, manner),
+        }
+    }
+
+    pub(super) fn block(&mut self, block: Node<'_>, indent: usize, manner: Manner) {
+        let is_block = |member: Node<'_>| member.syntax() == Syntax::Block;
+        let is_attribute = |member: Node<'_>| !is_block(member) && !is_absent(member, block);
+        let has_attributes = block.children().any(is_attribute);
+        let mut types = block.children().filter(|&m| is_block(m) && has_blocks(m)).peekable();
+        let is_empty = !has_attributes && types.peek().is_none();
+        self.out.push(if is_empty { "{}" } else { "{" });
+        self.cause(block, manner);
+        if is_empty {
+            return;
+        }
+        self.out.newline();
+        let manner = Manner { omits_null: false, ..manner.inner() };
+        self.attributes(block, indent, manner, is_attribute);
+
+        let mut nested = Nested {
+            indent: indent + 1,
+            manner,
+            is_spaced: has_attributes,
+            needs_space: false,
+            kept: 0,
+        };
+        for blocks in types {
+            nested.needs_space = nested.is_spaced;
+            self.blocks_of_type(key(blocks), blocks, false, &mut nested);
+        }
+        if nested.kept > 0 {
+            self.out.newline();
+            self.count_kept(nested.kept, "block", indent + 1);
+        }
+        self.start(indent, Edit::Keep);
+        self.out.push("}");
+    }
+
+    fn blocks_of_type(
+        &mut self,
+        name: &str,
+        blocks: Node<'_>,
+        is_cause: bool,
+        nested: &mut Nested,
+    ) {
+        let is_cause = is_cause || blocks.forces_replacement();
+        match blocks.content() {
+            Content::Collection(Shape::List | Shape::Set | Shape::Map)
+                if blocks.children().next().is_some() =>
+            {
+                for block in blocks.children() {
+                    self.nested_block(name, block.step().key(), block, is_cause, nested);
+                }
+            }
+            Content::Unknown { before } => {
+                self.space(nested);
+                self.start(nested.indent, blocks.edit());
+                escape::push_key(&mut self.out.text, name);
+                self.out.format(format_args!(" {UNKNOWN}"));
+                self.cause(blocks, nested.manner);
+                self.out.newline();
+                if let Some(before) = before.filter(|&before| has_blocks(before)) {
+                    self.blocks_of_type(name, before, is_cause, nested);
+                }
+            }
+            _ => self.nested_block(name, None, blocks, is_cause, nested),
+        }
+    }
+
+    fn nested_block(
+        &mut self,
+        name: &str,
+        label: Option<&str>,
+        block: Node<'_>,
+        is_cause: bool,
+        nested: &mut Nested,
+    ) {
+        if !block.is_noteworthy() && !nested.manner.shows_kept {
+            nested.kept += 1;
+            return;
+        }
+        self.space(nested);
+        self.member(block, shown_edit(block), nested.indent);
+        escape::push_key(&mut self.out.text, name);
+        self.out.push(" ");
+        if let Some(label) = label {
+            escape::push_quoted(&mut self.out.text, label);
+            self.out.push(" ");
+        }
+        self.root(block, nested.indent, Manner { is_cause, ..nested.manner });
+        self.out.newline();
+    }
+
+    fn space(&mut self, nested: &mut Nested) {
+        if std::mem::take(&mut nested.needs_space) {
+            self.out.newline();
+        }
+    }
+
+    fn hidden_block(&mut self, block: Node<'_>, indent: usize, manner: Manner) {
+        self.out.push("{");
+        self.cause(block, manner);
+        self.out.newline();
+        for line in [
+            "# At least one attribute in this block is (or was) sensitive,",
+            "# so its contents will not be displayed.",
+        ] {
+            self.out.spaces(4 * indent + 6);
+            self.out.line(QUIET, line);
+        }
+        self.start(indent, Edit::Keep);
+        self.out.push("}");
+    }
+}
+
+/// Returns whether there is anything to print or count for a type of block.
+fn has_blocks(blocks: Node<'_>) -> bool {
+    blocks.forces_replacement()
+        || match blocks.content() {
+            Content::Collection(Shape::List | Shape::Set | Shape::Map) => {
+                blocks.children().next().is_some()
+            }
+            _ => !blocks.is_unset(),
+        }
+}

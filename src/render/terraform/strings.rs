@@ -1,0 +1,136 @@
+//! Scalars, heredocs and `jsonencode` in Terraform's notation.
+
+use super::values::{Manner, Printer, is_absent};
+use crate::escape;
+use crate::render::output::{DELETE, QUIET};
+use crate::tree::{Content, Edit, Encoding, Node, Scalar, Sides};
+
+impl Printer<'_> {
+    pub(super) fn scalar(
+        &mut self,
+        node: Node<'_>,
+        sides: Sides<Scalar<'_>>,
+        indent: usize,
+        manner: Manner,
+    ) {
+        match sides {
+            Sides::Changed(old, new) if multi_line(old).or(multi_line(new)).is_some() => {
+                self.open_heredoc(node, manner);
+                for (side, edit) in [(old, Edit::Delete), (new, Edit::Create)] {
+                    let text = multi_line(side).map_or_else(|| side.to_string(), str::to_owned);
+                    text.split('\n').for_each(|line| self.heredoc_line(line, edit, indent));
+                }
+                self.close_heredoc(indent);
+            }
+            Sides::Changed(old, new) => {
+                old.push_to(&mut self.out.text);
+                self.arrow();
+                new.push_to(&mut self.out.text);
+                self.cause(node, manner);
+            }
+            _ => {
+                if let Some(text) = multi_line(sides.latest()) {
+                    self.open_heredoc(node, manner);
+                    text.split('\n').for_each(|line| self.heredoc_line(line, Edit::Keep, indent));
+                    self.close_heredoc(indent);
+                    self.null_suffix(node.edit(), manner);
+                } else {
+                    sides.latest().push_to(&mut self.out.text);
+                    self.null_suffix(node.edit(), manner);
+                    self.cause(node, manner);
+                }
+            }
+        }
+    }
+
+    pub(super) fn changed_lines(&mut self, node: Node<'_>, indent: usize, manner: Manner) {
+        self.open_heredoc(node, manner);
+        for line in node.children() {
+            if let Content::Scalar(sides) = line.content()
+                && let Scalar::String(text) = sides.latest()
+            {
+                self.heredoc_line(text.as_str(), line.edit(), indent);
+            }
+        }
+        self.close_heredoc(indent);
+    }
+
+    fn open_heredoc(&mut self, node: Node<'_>, manner: Manner) {
+        self.out.push("<<-EOT");
+        self.cause(node, manner);
+        self.out.newline();
+    }
+
+    fn heredoc_line(&mut self, line: &str, edit: Edit, indent: usize) {
+        self.start(indent + 1, edit);
+        self.out.push(&escape::line(line));
+        self.out.newline();
+    }
+
+    fn close_heredoc(&mut self, indent: usize) {
+        self.start(indent, Edit::Keep);
+        self.out.push("EOT");
+    }
+
+    pub(super) fn embedded(
+        &mut self,
+        node: Node<'_>,
+        encoding: Encoding,
+        inner: Node<'_>,
+        indent: usize,
+        manner: Manner,
+    ) {
+        self.out.push(match encoding {
+            Encoding::Yaml => "yamlencode(",
+            Encoding::Base64 => "base64encode(",
+            Encoding::Base64Gzip => "base64gzip(",
+            _ => "jsonencode(",
+        });
+        let is_layout_only = node.edit() == Edit::Update && inner.edit() == Edit::Keep;
+        let inside =
+            Manner { shows_kept: manner.shows_kept || is_layout_only, ..manner.without_null() };
+        let fits_one_line = is_one_line(inner);
+        if fits_one_line {
+            self.value(inner, indent + 1, inside);
+            self.out.push(")");
+        }
+        if is_layout_only && (node.forces_replacement() || manner.is_cause) {
+            self.out.paint(DELETE, " # whitespace changes force replacement");
+        } else if is_layout_only {
+            self.out.paint(QUIET, " # whitespace changes");
+        }
+        if !fits_one_line {
+            self.out.newline();
+            self.start(
+                indent + 1,
+                if inner.edit() == Edit::Update { Edit::Update } else { Edit::Keep },
+            );
+            self.value(inner, indent + 1, inside);
+        }
+        if !is_layout_only {
+            self.cause(node, manner);
+        }
+        if !fits_one_line {
+            self.out.newline();
+            self.start(indent, Edit::Keep);
+            self.out.push(")");
+            self.null_suffix(node.edit(), manner);
+        }
+    }
+}
+
+fn multi_line(scalar: Scalar<'_>) -> Option<&str> {
+    match scalar {
+        Scalar::String(text) if text.as_str().contains('\n') => Some(text.as_str().trim()),
+        _ => None,
+    }
+}
+
+fn is_one_line(node: Node<'_>) -> bool {
+    match node.content() {
+        Content::Collection(_) => node.children().all(|member| is_absent(member, node)),
+        Content::Retyped { before, after } => is_one_line(before) && is_one_line(after),
+        Content::Hidden(_) => true,
+        _ => false,
+    }
+}

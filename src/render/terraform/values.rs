@@ -1,0 +1,325 @@
+//! Values in Terraform's notation.
+
+use crate::escape;
+use crate::render::output::{CREATE, DELETE, Output, QUIET, UPDATE};
+use crate::tree::{Content, Edit, Hidden, Node, Shape, Syntax, Text};
+
+pub(super) struct Printer<'w> {
+    pub(super) out: Output<'w>,
+    /// Off for an action's configuration, which is listed and not changed.
+    pub(super) shows_edits: bool,
+}
+
+/// How a value is printed, which depends on what it is inside.
+#[derive(Clone, Copy, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent switches of the notation")]
+pub(super) struct Manner {
+    /// Whether kept members are printed, and not just counted.
+    pub(super) shows_kept: bool,
+    /// Whether a deleted value goes without its `-> null`.
+    pub(super) omits_null: bool,
+    /// Whether this value carries its parent's label as the cause of a replacement.
+    pub(super) is_cause: bool,
+    /// Whether this value gives way to an unknown one, which each of its attributes then does.
+    pub(super) becomes_unknown: bool,
+}
+
+impl Manner {
+    /// Returns what is handed down to a member.
+    pub(super) fn inner(self) -> Self {
+        Self { is_cause: false, becomes_unknown: false, ..self }
+    }
+
+    pub(super) fn without_null(self) -> Self {
+        Self { omits_null: true, ..self.inner() }
+    }
+}
+
+pub(super) const UNKNOWN: &str = "(known after apply)";
+
+/// Attributes that are printed even where they are kept, since they tell objects apart.
+const IMPORTANT: [&str; 3] = ["id", "name", "tags"];
+
+impl Printer<'_> {
+    pub(super) fn value(&mut self, node: Node<'_>, indent: usize, manner: Manner) {
+        match node.content() {
+            Content::Scalar(sides) => self.scalar(node, sides, indent, manner),
+            Content::Lines(_) => self.changed_lines(node, indent, manner),
+            Content::Embedded { encoding, inner, .. } => {
+                self.embedded(node, encoding, inner, indent, manner);
+            }
+            Content::Collection(Shape::Object) if node.syntax() == Syntax::Block => {
+                self.block(node, indent, manner);
+            }
+            Content::Collection(shape) => self.collection(node, shape, indent, manner),
+            Content::Retyped { before, after } => {
+                self.value(before, indent, manner.without_null());
+                self.arrow();
+                self.value(after, indent, manner.without_null());
+                self.cause(node, manner);
+            }
+            Content::Unknown { before } => {
+                if let Some(before) = before {
+                    let becomes_unknown = node.syntax() == Syntax::NestedAttribute;
+                    self.value(before, indent, Manner { becomes_unknown, ..manner.without_null() });
+                    self.arrow();
+                }
+                self.out.push(UNKNOWN);
+                self.cause(node, manner);
+            }
+            Content::Hidden(_) => self.word(node, Text::PLACEHOLDER, manner),
+            Content::WriteOnly => self.word(node, "(write-only attribute)", manner),
+        }
+        if node.is_partly_unknown() {
+            self.out.paint(QUIET, " # partly known after apply");
+        }
+    }
+
+    fn word(&mut self, node: Node<'_>, word: &str, manner: Manner) {
+        self.out.push(word);
+        self.null_suffix(node.edit(), manner);
+        self.cause(node, manner);
+    }
+
+    fn collection(&mut self, node: Node<'_>, shape: Shape, indent: usize, manner: Manner) {
+        let (open, close) = if shape.is_keyed() { ("{", "}") } else { ("[", "]") };
+        let is_nested = node.syntax() == Syntax::NestedAttribute;
+        let is_listed = |member: Node<'_>| manner.becomes_unknown || !is_absent(member, node);
+        self.out.push(open);
+        if !node.children().any(is_listed) {
+            return self.word(node, close, manner);
+        }
+        // A nested map or set hands its label down to each of its objects.
+        let hands_down = is_nested && matches!(shape, Shape::Map | Shape::Set);
+        let is_cause = hands_down && (node.forces_replacement() || manner.is_cause);
+        if !hands_down {
+            self.cause(node, manner);
+        }
+        self.out.newline();
+        let inner = Manner { is_cause, ..manner.without_null() };
+        match shape {
+            Shape::Object => {
+                let inner = Manner {
+                    omits_null: !is_nested,
+                    becomes_unknown: manner.becomes_unknown,
+                    ..inner
+                };
+                self.attributes(node, indent, inner, is_listed);
+            }
+            Shape::Map => {
+                let omits_null = is_nested || node.edit() == Edit::Delete;
+                self.entries(node, indent, Manner { omits_null, ..inner });
+            }
+            Shape::List | Shape::Set => {
+                self.elements(node, indent, inner, shape == Shape::List && !is_nested);
+            }
+        }
+        self.start(indent, Edit::Keep);
+        self.out.push(close);
+        self.null_suffix(node.edit(), manner);
+    }
+
+    /// Prints the attributes of an object or a block, for which `is_listed` holds.
+    pub(super) fn attributes(
+        &mut self,
+        parent: Node<'_>,
+        indent: usize,
+        manner: Manner,
+        is_listed: impl Fn(Node<'_>) -> bool + Copy,
+    ) {
+        let listed = || parent.children().filter(|&member| is_listed(member));
+        let width = listed().map(|member| key_width(key(member), false)).max().unwrap_or(0);
+        let mut kept = 0;
+        for member in listed() {
+            let is_important = IMPORTANT.contains(&key(member));
+            let edit = match member.content() {
+                _ if manner.becomes_unknown && member.is_unset() => Edit::Create,
+                _ if manner.becomes_unknown => Edit::Update,
+                // A write-only attribute comes and goes with its block.
+                Content::WriteOnly if matches!(parent.edit(), Edit::Create | Edit::Delete) => {
+                    parent.edit()
+                }
+                _ => shown_edit(member),
+            };
+            if edit == Edit::Keep && !is_important && !manner.shows_kept {
+                kept += 1;
+                continue;
+            }
+            let inner = Manner { shows_kept: manner.shows_kept || is_important, ..manner.inner() };
+            self.member(member, edit, indent + 1);
+            self.key(key(member), false, width);
+            if manner.becomes_unknown {
+                self.attribute_of_unknown(member, indent + 1, inner);
+            } else {
+                self.value(member, indent + 1, inner);
+                if edit != member.edit() {
+                    self.null_suffix(edit, inner);
+                }
+            }
+            self.out.newline();
+        }
+        self.count_kept(kept, "attribute", indent + 1);
+    }
+
+    fn attribute_of_unknown(&mut self, member: Node<'_>, indent: usize, manner: Manner) {
+        if let Content::Hidden(_) = member.content() {
+            return self.value(member, indent, manner.without_null());
+        }
+        if !member.is_unset() {
+            let becomes_unknown = member.syntax() == Syntax::NestedAttribute;
+            self.value(member, indent, Manner { becomes_unknown, ..manner.without_null() });
+            self.arrow();
+        }
+        self.out.push(UNKNOWN);
+    }
+
+    fn entries(&mut self, map: Node<'_>, indent: usize, manner: Manner) {
+        let is_aligned = map.syntax() != Syntax::NestedAttribute;
+        let widths = map.children().map(|entry| key_width(key(entry), true));
+        let width = widths.filter(|_| is_aligned).max().unwrap_or(0);
+        let mut kept = 0;
+        for entry in map.children() {
+            if !entry.is_noteworthy() && !manner.shows_kept {
+                kept += 1;
+                continue;
+            }
+            self.member(entry, shown_edit(entry), indent + 1);
+            self.key(key(entry), true, width);
+            self.value(entry, indent + 1, manner);
+            if let Content::Collection(Shape::Object) = entry.content() {
+                self.out.push(",");
+            }
+            self.out.newline();
+        }
+        self.count_kept(kept, "element", indent + 1);
+    }
+
+    /// With `has_context`, the kept elements on either side of a change are printed in full.
+    fn elements(&mut self, list: Node<'_>, indent: usize, manner: Manner, has_context: bool) {
+        let mut kept = 0;
+        let mut follows_change = false;
+        let mut elements = list.children().peekable();
+        while let Some(element) = elements.next() {
+            let is_changed = element.is_noteworthy();
+            let is_context = has_context
+                && (follows_change || elements.peek().is_some_and(|next| next.is_noteworthy()));
+            follows_change = is_changed;
+            if !is_changed && !is_context && !manner.shows_kept {
+                kept += 1;
+                continue;
+            }
+            if has_context {
+                self.count_kept(std::mem::take(&mut kept), "element", indent + 1);
+            }
+            self.member(element, shown_edit(element), indent + 1);
+            let shows_kept = manner.shows_kept || !is_changed;
+            self.value(element, indent + 1, Manner { shows_kept, ..manner });
+            self.out.push(if element.is_moved() { ", # moved" } else { "," });
+            self.out.newline();
+        }
+        self.count_kept(kept, "element", indent + 1);
+    }
+
+    /// Starts a member's line, after a warning if its sensitivity changes.
+    pub(super) fn member(&mut self, node: Node<'_>, edit: Edit, indent: usize) {
+        if let Content::Hidden(hidden) = node.content()
+            && hidden.marked_before != hidden.marked_after
+            && edit == Edit::Update
+        {
+            self.sensitivity_warning(hidden, node.syntax(), indent);
+        }
+        self.start(indent, edit);
+    }
+
+    fn sensitivity_warning(&mut self, hidden: Hidden, syntax: Syntax, indent: usize) {
+        let what = if syntax == Syntax::Block { "block" } else { "attribute value" };
+        let (first, second) = if hidden.marked_after {
+            ("be marked as sensitive and will not", "display in UI output ")
+        } else {
+            ("no longer be marked as sensitive", "")
+        };
+        let remark = if hidden.changed { "" } else { " The value is unchanged." };
+        for line in [
+            format!("# Warning: this {what} will {first}"),
+            format!("# {second}after applying this change.{remark}"),
+        ] {
+            self.out.spaces(4 * indent + 2);
+            self.out.line(UPDATE, &line);
+        }
+    }
+
+    pub(super) fn start(&mut self, indent: usize, edit: Edit) {
+        self.out.spaces(4 * indent + 2);
+        match if self.shows_edits { edit } else { Edit::Keep } {
+            Edit::Keep => self.out.push("  "),
+            Edit::Create => self.out.paint(CREATE, "+ "),
+            Edit::Update => self.out.paint(UPDATE, "~ "),
+            Edit::Delete => self.out.paint(DELETE, "- "),
+        }
+    }
+
+    pub(super) fn key(&mut self, key: &str, is_quoted: bool, width: usize) {
+        let start = self.out.text.len();
+        push_key(&mut self.out.text, key, is_quoted);
+        let written = self.out.text.get(start..).map_or(0, |key| key.chars().count());
+        self.out.spaces(width.saturating_sub(written));
+        self.out.push(" = ");
+    }
+
+    pub(super) fn count_kept(&mut self, count: usize, noun: &str, indent: usize) {
+        if count > 0 {
+            self.start(indent, Edit::Keep);
+            let plural = if count == 1 { "" } else { "s" };
+            self.out.line(QUIET, &format!("# ({count} unchanged {noun}{plural} hidden)"));
+        }
+    }
+
+    pub(super) fn arrow(&mut self) {
+        self.out.paint(UPDATE, " -> ");
+    }
+
+    pub(super) fn null_suffix(&mut self, edit: Edit, manner: Manner) {
+        if edit == Edit::Delete && !manner.omits_null {
+            self.out.paint(QUIET, " -> null");
+        }
+    }
+
+    pub(super) fn cause(&mut self, node: Node<'_>, manner: Manner) {
+        if node.forces_replacement() || manner.is_cause {
+            self.out.paint(DELETE, " # forces replacement");
+        }
+    }
+}
+
+/// A kept value that moves or forces replacement is news, and is shown as an update.
+pub(super) fn shown_edit(node: Node<'_>) -> Edit {
+    match node.edit() {
+        Edit::Keep if node.is_noteworthy() => Edit::Update,
+        edit => edit,
+    }
+}
+
+/// Returns whether a member is left out and not even counted.
+pub(super) fn is_absent(member: Node<'_>, parent: Node<'_>) -> bool {
+    member.is_unset()
+        && !member.forces_replacement()
+        && !matches!(parent.content(), Content::Collection(Shape::Map))
+}
+
+pub(super) fn key(node: Node<'_>) -> &str {
+    node.step().key().unwrap_or_default()
+}
+
+/// Terraform measures keys in bytes, though it pads them by characters.
+pub(super) fn key_width(key: &str, is_quoted: bool) -> usize {
+    if !is_quoted && escape::is_identifier(key) {
+        return key.len();
+    }
+    let mut quoted = String::new();
+    escape::push_quoted(&mut quoted, key);
+    quoted.len()
+}
+
+fn push_key(out: &mut String, key: &str, is_quoted: bool) {
+    if is_quoted { escape::push_quoted(out, key) } else { escape::push_key(out, key) }
+}

@@ -1,0 +1,213 @@
+//! The storage behind [`Node`]: records in pre-order, and one pool of text.
+//!
+//! A tree is two allocations, whatever its size, and drops without recursion.
+
+use super::{Edit, Encoding, Hidden, Node, Shape, Sides, Step, Syntax, ValueKind};
+use crate::span::{Span, narrow};
+
+#[derive(Clone, Default)]
+pub(crate) struct Tree {
+    pub(super) records: Vec<Record>,
+    pub(super) text: String,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    place: Place,
+    /// The number of records in this subtree, so the distance to the next sibling.
+    pub(super) size: u32,
+    pub(super) body: Body,
+    pub(super) edit: Edit,
+    pub(super) syntax: Syntax,
+    pub(super) flags: Flags,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Whole,
+    Key(Span),
+    Index { before: u32, after: u32 },
+}
+
+const NO_INDEX: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Body {
+    Scalar(Sides<Stored>),
+    Lines(Sides<Stored>),
+    Embedded(Encoding, Sides<Stored>),
+    Collection(Shape),
+    Retyped,
+    Unknown,
+    Hidden(Hidden),
+    WriteOnly,
+}
+
+/// A scalar in the pool.
+#[derive(Clone, Copy)]
+pub(crate) struct Stored {
+    pub(super) span: Span,
+    pub(super) kind: ValueKind,
+    pub(super) is_redacted: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Flags(u8);
+
+impl Flags {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const MOVED: Self = Self(1);
+    pub(crate) const CAUSE: Self = Self(1 << 1);
+    pub(crate) const UNSET: Self = Self(1 << 2);
+    pub(crate) const PARTLY_UNKNOWN: Self = Self(1 << 3);
+    pub(super) const HAS_CAUSE: Self = Self(1 << 4);
+    pub(super) const HAS_UNKNOWN: Self = Self(1 << 5);
+    pub(super) const HAS_SECRET: Self = Self(1 << 6);
+    const INHERITED: u8 = Self::HAS_CAUSE.0 | Self::HAS_UNKNOWN.0 | Self::HAS_SECRET.0;
+
+    #[must_use]
+    pub(crate) fn with(self, flag: Self, on: bool) -> Self {
+        Self(if on { self.0 | flag.0 } else { self.0 })
+    }
+
+    pub(crate) fn has(self, flag: Self) -> bool {
+        self.0 & flag.0 != 0
+    }
+}
+
+/// A node that is being built. Nodes opened before it is closed are its children.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot(usize);
+
+impl Tree {
+    pub(crate) fn root(&self) -> Node<'_> {
+        Node::first_of(&self.records, &self.text)
+    }
+
+    /// Returns whether the text has outgrown its 32-bit offsets.
+    pub(crate) fn has_overflowed(&self) -> bool {
+        self.text.len() >= u32::MAX as usize
+    }
+
+    pub(crate) fn reserve(&mut self, records: usize, text: usize) {
+        self.records.reserve(records);
+        self.text.reserve(text);
+    }
+
+    pub(crate) fn store(&mut self, kind: ValueKind, text: &str, is_redacted: bool) -> Stored {
+        Stored { span: Span::append(text, &mut self.text), kind, is_redacted }
+    }
+
+    pub(crate) fn open(&mut self, step: Step<'_>, syntax: Syntax) -> Slot {
+        let position = |index: Option<usize>| index.map_or(NO_INDEX, narrow);
+        let place = match step {
+            Step::Whole => Place::Whole,
+            Step::Key(key) => Place::Key(Span::append(key, &mut self.text)),
+            Step::Index { before, after } => {
+                Place::Index { before: position(before), after: position(after) }
+            }
+        };
+        self.records.push(Record { place, syntax, ..Record::EMPTY });
+        Slot(self.records.len() - 1)
+    }
+
+    /// Finishes a node. A kept node whose children change becomes an update.
+    pub(crate) fn close(&mut self, slot: Slot, edit: Edit, body: Body, flags: Flags) {
+        let Some((record, beneath)) =
+            self.records.get_mut(slot.0..).and_then(<[_]>::split_first_mut)
+        else {
+            return;
+        };
+        let redacted = |sides: Sides<Stored>| {
+            sides.before().into_iter().chain(sides.after()).any(|side| side.is_redacted)
+        };
+        let (unknown, secret) = match body {
+            Body::Scalar(sides) | Body::Lines(sides) | Body::Embedded(_, sides) => {
+                (false, redacted(sides))
+            }
+            Body::Hidden(hidden) => (hidden.unknown, true),
+            Body::Unknown => (true, false),
+            Body::Collection(_) | Body::Retyped | Body::WriteOnly => (false, false),
+        };
+        let flags = flags
+            .with(Flags::HAS_CAUSE, flags.has(Flags::CAUSE))
+            .with(Flags::HAS_UNKNOWN, unknown || flags.has(Flags::PARTLY_UNKNOWN))
+            .with(Flags::HAS_SECRET, secret);
+        *record = Record { size: narrow(beneath.len() + 1), body, edit, flags, ..*record };
+        let mut next = 0;
+        while let Some(child) = beneath.get(next) {
+            record.flags.0 |= child.flags.0 & Flags::INHERITED;
+            let changes = child.edit != Edit::Keep || child.flags.has(Flags::MOVED);
+            if changes && record.edit == Edit::Keep {
+                record.edit = Edit::Update;
+            }
+            next += child.size as usize;
+        }
+    }
+
+    /// Returns a node that has been closed.
+    pub(crate) fn node(&self, slot: Slot) -> Node<'_> {
+        Node::first_of(self.records.get(slot.0..).unwrap_or_default(), &self.text)
+    }
+
+    /// Returns a copy without the members for which `drop` holds, given their paths.
+    pub(crate) fn without(&self, drop: &mut impl FnMut(&[Step<'_>], Node<'_>) -> bool) -> Self {
+        let mut copy = Self { records: Vec::new(), text: self.text.clone() };
+        copy.copy(self.root(), &mut Vec::new(), drop);
+        copy
+    }
+
+    fn copy<'a>(
+        &mut self,
+        node: Node<'a>,
+        path: &mut Vec<Step<'a>>,
+        drop: &mut impl FnMut(&[Step<'_>], Node<'_>) -> bool,
+    ) {
+        let record = *node.record();
+        let slot = Slot(self.records.len());
+        self.records.push(record);
+        let is_collection = matches!(record.body, Body::Collection(_));
+        for child in node.children() {
+            let depth = path.len();
+            path.extend(is_collection.then(|| child.step()));
+            if !(is_collection && drop(path, child)) {
+                self.copy(child, path, drop);
+            }
+            path.truncate(depth);
+        }
+        // A container that changed only through what was dropped is now kept.
+        let follows_children = (is_collection || matches!(record.body, Body::Embedded(..)))
+            && record.edit == Edit::Update
+            && node.children().any(|child| child.edit() != Edit::Keep || child.is_moved());
+        let edit = if follows_children { Edit::Keep } else { record.edit };
+        self.close(slot, edit, record.body, Flags(record.flags.0 & !Flags::INHERITED));
+    }
+}
+
+impl Record {
+    pub(super) const EMPTY: Self = Self {
+        place: Place::Whole,
+        size: 1,
+        body: Body::Collection(Shape::Object),
+        edit: Edit::Keep,
+        syntax: Syntax::Block,
+        flags: Flags::NONE,
+    };
+
+    pub(super) fn step<'a>(&self, text: &'a str) -> Step<'a> {
+        let position = |index: u32| (index != NO_INDEX).then_some(index as usize);
+        match self.place {
+            Place::Whole => Step::Whole,
+            Place::Key(key) => Step::Key(key.of(text)),
+            Place::Index { before, after } => {
+                Step::Index { before: position(before), after: position(after) }
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Tree {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.root().fmt(f)
+    }
+}
