@@ -1,49 +1,53 @@
-//! The `plandiff` command.
+//! The `plandiff` command: flags, files and exit status, over the library's public API.
 
-use std::error::Error;
-use std::io::{self, Read};
-use std::path::PathBuf;
+mod args;
+mod console;
+mod diff;
+mod failure;
+mod labels;
+mod load;
+mod saved_plan;
+mod source;
+mod status;
+mod threads;
+mod verdict;
 
-use clap::Parser;
-use plandiff::{Options, Plan, Policy, Schemas, render};
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::Command;
+use failure::Failure;
+use status::Status;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[derive(Parser)]
-enum Command {
-    Diff {
-        plan: Option<PathBuf>,
-        #[arg(long)]
-        schema: Vec<PathBuf>,
-        #[arg(long, default_value = "terraform")]
-        format: String,
-        #[arg(long)]
-        refresh_only: bool,
-    },
+fn main() -> ExitCode {
+    let status = match Command::try_parse() {
+        Ok(command) => run(&command).unwrap_or_else(|failure| {
+            console::error(failure);
+            Status::Error
+        }),
+        // Left to itself clap exits with 2, which would read as "there are changes".
+        Err(usage) => {
+            let _ = usage.print();
+            if usage.use_stderr() { Status::Error } else { Status::Success }
+        }
+    };
+    status.into()
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let Command::Diff { plan, schema, format, refresh_only } = Command::parse();
-    let mut bytes = Vec::new();
-    match plan {
-        Some(file) => bytes = std::fs::read(file)?,
-        None => drop(io::stdin().read_to_end(&mut bytes)?),
-    }
-    let mut schemas = Vec::new();
-    for file in schema {
-        schemas.push(Schemas::parse(std::fs::read(file)?)?);
-    }
-    let policy = if format == "terraform" { Policy::Terraform } else { Policy::Review };
-    let options = Options::default().schemas(schemas.into_iter().collect()).policy(policy);
-    let options = options.refresh_only(refresh_only);
-    for plan in Plan::parse_all(bytes)? {
-        let diff = plandiff::diff(&plan, &options)?;
-        match format.as_str() {
-            "terraform" => render::terraform(&diff, render::Color::Off, io::stdout().lock())?,
-            "json" => render::json(&diff, None, io::stdout().lock())?,
-            _ => return Err("unknown format".into()),
+fn run(command: &Command) -> Result<Status, Failure> {
+    match command {
+        Command::Diff(args) => return diff::run(args),
+        Command::Completions { shell } => {
+            // The generator panics if its writer fails, so it gets one that cannot.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Command::command(), "plandiff", &mut script);
+            console::print(|out| out.write_all(&script))?;
         }
     }
-    Ok(())
+    Ok(Status::Success)
 }

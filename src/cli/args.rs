@@ -1,0 +1,159 @@
+//! The flags. Their doc comments are the text of `--help` and of the man page.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, ValueEnum};
+use plandiff::ActionKind;
+
+use crate::source::Source;
+
+const EXAMPLES: &str = "\
+Examples:
+  terraform show -json saved.tfplan | plandiff diff
+  plandiff diff saved.tfplan
+  plandiff compare approved.json latest.json --detailed-exitcode";
+
+const DIFF_EXAMPLES: &str = "\
+Examples:
+  terraform show -json saved.tfplan | plandiff diff
+  plandiff diff saved.tfplan --only module.network --ignore tags
+  plandiff diff plan.json --schema schemas.json --format terraform
+  plandiff diff envs/*/plan.json --format markdown > comment.md
+  plandiff diff plan.json --summary --fail-on destroy,forget
+
+Exit status:
+  0  Success
+  1  Any error, a wrong flag or an unreadable entry included
+  2  Something changes, with --detailed-exitcode
+  3  A resource has an action that --fail-on names";
+
+/// Turns Terraform and OpenTofu plans into a diff that people can trust and read
+#[derive(Debug, Parser)]
+#[command(name = "plandiff", version, max_term_width = 100, after_help = EXAMPLES)]
+pub(crate) enum Command {
+    /// Show what one or more plans change
+    #[command(after_help = DIFF_EXAMPLES)]
+    Diff(DiffArgs),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Debug, Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
+pub(crate) struct DiffArgs {
+    /// Plan JSON or a saved binary plan; - is standard input
+    #[arg(value_name = "PLAN", default_value = "-", value_hint = clap::ValueHint::FilePath)]
+    pub(crate) plans: Vec<Source>,
+
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+
+    /// List all drift, as for a plan made with -refresh-only [default: inferred]
+    #[arg(long, help_heading = "Input")]
+    pub(crate) refresh_only: bool,
+
+    /// How to write the diff
+    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
+    pub(crate) format: Format,
+
+    #[command(flatten)]
+    pub(crate) display: Display,
+
+    /// Keep only these addresses, and all that is in them; * is any text; repeatable
+    #[arg(long, value_name = "GLOB", help_heading = "Filters")]
+    pub(crate) only: Vec<String>,
+
+    /// Keep only these kinds of change
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',', help_heading = "Filters")]
+    pub(crate) action: Vec<Kind>,
+
+    /// Leave out these attributes, such as tags or `*.metadata.annotations`; repeatable
+    #[arg(long, value_name = "PATH_GLOB", help_heading = "Filters")]
+    pub(crate) ignore: Vec<String>,
+
+    /// Exit with 2 if anything changes
+    #[arg(long, help_heading = "Gates")]
+    pub(crate) detailed_exitcode: bool,
+
+    /// Exit with 3 if a resource has such an action; create and destroy include replacements
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',', help_heading = "Gates")]
+    pub(crate) fail_on: Vec<Kind>,
+
+    /// Exit with 1 if a plan does not fit itself or its schema
+    #[arg(long, help_heading = "Gates")]
+    pub(crate) strict: bool,
+}
+
+/// How plans are read.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Input")]
+pub(crate) struct Reading {
+    /// Provider schemas, from `terraform providers schema -json`; repeatable
+    #[arg(long = "schema", value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    pub(crate) schemas: Vec<Source>,
+
+    /// The program that converts saved binary plans [default: terraform, then tofu]
+    #[arg(long, value_name = "PROGRAM", env = "PLANDIFF_TERRAFORM", hide_env_values = true)]
+    pub(crate) terraform: Option<PathBuf>,
+}
+
+/// What is shown, and how.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct Display {
+    /// When to use colour; auto means on a terminal, unless `NO_COLOR` is set
+    #[arg(long, value_name = "WHEN", default_value_t)]
+    pub(crate) color: ColorChoice,
+
+    /// Print secrets in clear
+    #[arg(long)]
+    pub(crate) show_sensitive: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Terraform,
+    Json,
+}
+
+/// The names of the library's [`ActionKind`]s.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Kind {
+    Create,
+    Update,
+    Replace,
+    #[value(alias = "delete")]
+    Destroy,
+    Read,
+    Import,
+    Move,
+    Forget,
+    Invoke,
+}
+
+impl From<Kind> for ActionKind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Create => Self::Create,
+            Kind::Update => Self::Update,
+            Kind::Replace => Self::Replace,
+            Kind::Destroy => Self::Destroy,
+            Kind::Read => Self::Read,
+            Kind::Import => Self::Import,
+            Kind::Move => Self::Move,
+            Kind::Forget => Self::Forget,
+            Kind::Invoke => Self::Invoke,
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+    }
+}

@@ -1,0 +1,79 @@
+//! Short names that tell several plans apart.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Component;
+
+use crate::source::Source;
+
+/// Returns a distinct label for each plan, given the source of each. Labels are not escaped.
+pub(crate) fn labels(sources: &[&Source]) -> Vec<String> {
+    let names = shortest_names(sources.iter().map(|source| parts(source)).collect());
+    let mut totals = HashMap::<&str, usize>::new();
+    for name in &names {
+        *totals.entry(name).or_default() += 1;
+    }
+    let mut seen = HashMap::<&str, usize>::new();
+    let labels = names.iter().map(|name| {
+        let number = seen.entry(name).or_default();
+        *number += 1;
+        match totals.get(name.as_str()) {
+            Some(1) => name.clone(),
+            _ if totals.len() == 1 => format!("plan {number}"),
+            _ => format!("{name} ({number})"),
+        }
+    });
+    labels.collect()
+}
+
+fn parts(source: &Source) -> Vec<String> {
+    let Source::File(path) = source else { return vec!["stdin".to_owned()] };
+    (path.components())
+        .filter(|part| !matches!(part, Component::CurDir | Component::RootDir))
+        .map(|part| part.as_os_str().to_string_lossy().into_owned())
+        .collect()
+}
+
+/// Drops the end that all paths share, then keeps as few last parts as tell them apart.
+fn shortest_names(mut paths: Vec<Vec<String>>) -> Vec<String> {
+    let distinct = paths.iter().collect::<HashSet<_>>().len();
+    let end_alike = |paths: &[Vec<String>]| {
+        let end = paths.first().and_then(|path| path.last());
+        paths.iter().all(|path| path.len() > 1 && path.last() == end)
+    };
+    while distinct > 1 && end_alike(&paths) {
+        paths.iter_mut().for_each(|path| drop(path.pop()));
+    }
+    let tails = |count| -> Vec<String> {
+        let tail = |path: &Vec<String>| path.rchunks(count).next().unwrap_or_default().join("/");
+        paths.iter().map(tail).collect()
+    };
+    let longest = paths.iter().map(Vec::len).max().unwrap_or(0).max(1);
+    let tell_apart = |names: &Vec<String>| names.iter().collect::<HashSet<_>>().len() == distinct;
+    (1..longest).map(tails).find(tell_apart).unwrap_or_else(|| tails(longest))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsString;
+
+    use super::*;
+
+    #[test]
+    fn a_label_is_the_shortest_part_that_tells_plans_apart() {
+        let cases: [(&str, &[&str], &[&str]); 9] = [
+            ("file names differ", &["out/a.json", "out/b.json"], &["a.json", "b.json"]),
+            ("only folders differ", &["envs/dev/p", "envs/prod/p"], &["dev", "prod"]),
+            ("a longer shared end", &["/x/dev/out/p", "./prod/out/p"], &["dev", "prod"]),
+            ("two levels", &["r/a/x/p", "r/a/y/p", "r/b/x/p"], &["a/x", "a/y", "b/x"]),
+            ("one has no folder", &["p", "sub/p"], &["p", "sub/p"]),
+            ("one stream", &["-", "-"], &["plan 1", "plan 2"]),
+            ("one file", &["a/all", "a/all"], &["plan 1", "plan 2"]),
+            ("a stream among files", &["a/p", "a/p", "b/p"], &["a (1)", "a (2)", "b"]),
+            ("standard input among files", &["-", "x/b.json"], &["stdin", "b.json"]),
+        ];
+        for (why, paths, expected) in cases {
+            let sources: Vec<Source> = paths.iter().map(|p| OsString::from(p).into()).collect();
+            assert_eq!(labels(&sources.iter().collect::<Vec<_>>()), expected, "{why}");
+        }
+    }
+}

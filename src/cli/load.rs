@@ -1,0 +1,70 @@
+//! Reads the plans and schemas that the command line names, side by side.
+
+use std::mem::ManuallyDrop;
+
+use plandiff::{ErrorKind, Plan, Schemas};
+
+use crate::args::Reading;
+use crate::failure::Failure;
+use crate::saved_plan::Converted;
+use crate::source::Source;
+use crate::threads::Threads;
+
+/// Everything that was read.
+pub(crate) struct Inputs<'a> {
+    /// Never freed: the process is about to end, and does that faster.
+    pub(crate) files: ManuallyDrop<Vec<PlanFile<'a>>>,
+    pub(crate) threads: Threads,
+}
+
+/// The plans of one source, of which there is at least one, and the schemas to diff them by.
+pub(crate) struct PlanFile<'a> {
+    pub(crate) source: &'a Source,
+    pub(crate) plans: Vec<Plan>,
+    pub(crate) schemas: Schemas,
+    size: u64,
+}
+
+/// Reads every source. Of several failures, the first in the order given is returned.
+pub(crate) fn load<'a>(plans: &'a [Source], reading: &Reading) -> Result<Inputs<'a>, Failure> {
+    let sources = || plans.iter().chain(&reading.schemas);
+    if sources().filter(|source| **source == Source::Stdin).count() > 1 {
+        return Err(Failure::new("standard input can be read only once; name a file for the rest"));
+    }
+    let threads = Threads::for_input(sources().filter_map(Source::size).sum());
+    let (files, schemas) = threads.join(
+        || threads.map(plans, |source| read_plans(source, reading)),
+        || threads.map(&reading.schemas, read_schemas),
+    );
+    let mut files = files.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let given = schemas.into_iter().collect::<Result<Schemas, _>>()?;
+    if !reading.schemas.is_empty() {
+        files.iter_mut().for_each(|file| file.schemas = given.clone());
+    }
+    // Only now are the sizes of pipes and of converted plans known.
+    let threads = Threads::for_input(files.iter().map(|file| file.size).sum());
+    Ok(Inputs { files: ManuallyDrop::new(files), threads })
+}
+
+fn read_plans<'a>(source: &'a Source, reading: &Reading) -> Result<PlanFile<'a>, Failure> {
+    let parse = |bytes: Vec<u8>, schemas| {
+        let size = bytes.len() as u64;
+        Plan::parse_all(bytes).map(|plans| PlanFile { source, plans, schemas, size })
+    };
+    let file = match parse(source.read()?, Schemas::default()) {
+        Err(error) if error.kind() == ErrorKind::BinaryPlan => {
+            let Some(path) = source.regular_file() else {
+                return Err(Failure::of(source, format!("{error}, or name the file itself")));
+            };
+            let converted = Converted::from_file(path, reading);
+            let Converted { json, schemas } = converted.map_err(|why| Failure::of(source, why))?;
+            parse(json, schemas)
+        }
+        other => other,
+    };
+    file.map_err(|error| Failure::of(source, error))
+}
+
+fn read_schemas(source: &Source) -> Result<Schemas, Failure> {
+    Schemas::parse(source.read()?).map_err(|error| Failure::of(source, error))
+}
