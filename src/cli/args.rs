@@ -40,10 +40,15 @@ pub(crate) enum Command {
         /// The shell that will read the script
         shell: clap_complete::Shell,
     },
+    /// Write the man pages into a folder
+    Man {
+        /// Where to put them, such as ~/.local/share/man/man1
+        #[arg(value_hint = clap::ValueHint::DirPath)]
+        folder: PathBuf,
+    },
 }
 
 #[derive(Debug, Args)]
-#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct DiffArgs {
     /// Plan JSON or a saved binary plan; - is standard input
     #[arg(value_name = "PLAN", default_value = "-", value_hint = clap::ValueHint::FilePath)]
@@ -71,7 +76,7 @@ pub(crate) struct DiffArgs {
     #[arg(long, value_name = "KIND,...", value_delimiter = ',', help_heading = "Filters")]
     pub(crate) action: Vec<Kind>,
 
-    /// Leave out these attributes, such as tags or `*.metadata.annotations`; repeatable
+    /// Leave out these attributes, such as tags or '*.metadata.annotations'; repeatable
     #[arg(long, value_name = "PATH_GLOB", help_heading = "Filters")]
     pub(crate) ignore: Vec<String>,
 
@@ -105,8 +110,8 @@ pub(crate) struct Reading {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct Display {
-    /// When to use colour; auto means on a terminal, unless `NO_COLOR` is set
     #[arg(long, value_name = "WHEN", default_value_t)]
+    #[arg(help = "When to use colour; auto means on a terminal, unless NO_COLOR is set")]
     pub(crate) color: ColorChoice,
 
     /// Print secrets in clear

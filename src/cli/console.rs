@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, StdoutLock, Write};
+use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
+use plandiff::escape;
 use plandiff::render::Color;
 
 use crate::failure::Failure;
@@ -35,6 +37,11 @@ pub(crate) fn print(
         }
         _ => Ok(()),
     }
+}
+
+/// Returns `path` as it may be printed.
+pub(crate) fn name(path: &Path) -> String {
+    escape::line(&path.to_string_lossy()).into_owned()
 }
 
 pub(crate) fn error(message: impl Display) {

@@ -12,6 +12,7 @@ mod status;
 mod threads;
 mod verdict;
 
+use std::fs;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -48,6 +49,9 @@ fn run(command: &Command) -> Result<Status, Failure> {
             clap_complete::generate(*shell, &mut Command::command(), "plandiff", &mut script);
             console::print(|out| out.write_all(&script))?;
         }
+        Command::Man { folder } => fs::create_dir_all(folder)
+            .and_then(|()| clap_mangen::generate_to(Command::command(), folder))
+            .map_err(|error| Failure::of(console::name(folder), error))?,
     }
     Ok(Status::Success)
 }

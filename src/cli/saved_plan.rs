@@ -118,9 +118,9 @@ impl Tool<'_> {
 
 impl fmt::Display for Tool<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}`", escape::line(&self.program.to_string_lossy()))?;
+        write!(f, "`{}`", console::name(self.program))?;
         if self.folder != Path::new(".") {
-            write!(f, " in {}", escape::line(&self.folder.to_string_lossy()))?;
+            write!(f, " in {}", console::name(self.folder))?;
         }
         Ok(())
     }

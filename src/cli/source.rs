@@ -6,8 +6,9 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use plandiff::{MAX_INPUT_BYTES, escape};
+use plandiff::MAX_INPUT_BYTES;
 
+use crate::console;
 use crate::failure::Failure;
 
 /// Room for a pipe's content. Pages cost nothing until used, while growing a buffer copies it.
@@ -74,7 +75,7 @@ impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stdin => f.write_str("standard input"),
-            Self::File(path) => f.write_str(&escape::line(&path.to_string_lossy())),
+            Self::File(path) => f.write_str(&console::name(path)),
         }
     }
 }
