@@ -36,12 +36,17 @@ pub fn line(text: &str) -> Cow<'_, str> {
 /// Appends `text` in double quotes, with everything escaped that could not be told by eye.
 pub fn push_quoted(out: &mut String, text: &str) {
     out.push('"');
+    push_unquoted(out, text);
+    out.push('"');
+}
+
+/// Appends what [`push_quoted`] puts between the quotes.
+pub(crate) fn push_unquoted(out: &mut String, text: &str) {
     if all_bytes(text, |byte| is_printable_ascii(byte) & (byte != b'"') & (byte != b'\\')) {
         out.push_str(text);
     } else {
         push_escaped(out, text, |c| matches!(c, '"' | '\\') || is_unsafe(c) || is_invisible(c));
     }
-    out.push('"');
 }
 
 /// Appends `key` bare if it is an identifier, and quoted if it is not.

@@ -27,6 +27,7 @@
 //! To write a renderer or a policy check, start at [`tree`]. The library does not print, exit,
 //! panic or read the environment, and starts no threads unless [`Options::parallel`] asks.
 
+mod compare;
 mod differ;
 pub mod digest;
 mod error;
@@ -40,6 +41,7 @@ mod sequence;
 mod span;
 pub mod tree;
 
+pub use compare::compare;
 pub use differ::{Options, Policy, diff};
 pub use error::{Error, ErrorKind};
 pub use filter::{ActionKind, Filter};

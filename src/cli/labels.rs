@@ -41,7 +41,9 @@ fn shortest_names(mut paths: Vec<Vec<String>>) -> Vec<String> {
         paths.iter().all(|path| path.len() > 1 && path.last() == end)
     };
     while distinct > 1 && end_alike(&paths) {
-        for path in &mut paths { path.pop(); }
+        for path in &mut paths {
+            path.pop();
+        }
     }
     let tails = |count| -> Vec<String> {
         let tail = |path: &Vec<String>| path.rchunks(count).next().unwrap_or_default().join("/");

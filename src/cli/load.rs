@@ -39,7 +39,9 @@ pub(crate) fn load<'a>(plans: &'a [Source], reading: &Reading) -> Result<Inputs<
     let mut files = files.into_iter().collect::<Result<Vec<_>, _>>()?;
     let given = schemas.into_iter().collect::<Result<Schemas, _>>()?;
     if !reading.schemas.is_empty() {
-        for file in &mut files { file.schemas = given.clone(); }
+        for file in &mut files {
+            file.schemas = given.clone();
+        }
     }
     // Only now are the sizes of pipes and of converted plans known.
     let threads = Threads::for_input(files.iter().map(|file| file.size).sum());

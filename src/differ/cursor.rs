@@ -26,8 +26,19 @@ pub(super) struct Cursor<'a> {
     pub(super) role: Role,
     /// The nearest key on the way here.
     pub(super) key: &'a str,
-    /// Whether the provider may use the legacy SDK, to which `""` and null are one value.
-    pub(super) is_legacy: bool,
+    pub(super) blanks: Blanks,
+    /// Whether the parent is wholly new or gone.
+    pub(super) is_in_one_sided: bool,
+}
+
+/// How a declared `""` is read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Blanks {
+    /// As null: the provider may use the legacy SDK, to which the two are one value.
+    Null,
+    /// As null, as Terraform prints it in lists and in old values, unless it changes to or from null.
+    SpelledNull,
+    Exact,
 }
 
 /// Which drift is of interest.
@@ -60,7 +71,8 @@ impl<'a> Cursor<'a> {
             guide: Guide::Dynamic,
             role: Role::VALUE,
             key: "",
-            is_legacy: false,
+            blanks: Blanks::Exact,
+            is_in_one_sided: false,
         }
     }
 
@@ -282,6 +294,7 @@ impl<'a> Cursor<'a> {
 
     pub(super) fn freeze(&mut self) {
         (self.after, self.unknown, self.relevance) = (self.before, None, Relevance::Nothing);
+        self.blanks = self.blanks.min(Blanks::SpelledNull);
     }
 }
 
@@ -334,8 +347,17 @@ impl<'a> Iterator for Members<'_, 'a> {
             guide,
             role,
             key,
-            is_legacy: parent.is_legacy && !parent.guide.is_modern_block(),
+            is_in_one_sided: parent.presence() != Edit::Keep,
+            blanks: if parent.guide.is_modern_block() { Blanks::Exact } else { parent.blanks },
         };
+
+        if child.blanks == Blanks::SpelledNull
+            && !child.is_in_one_sided
+            && child.values().count() == 1
+            && child.values().all(|v| v.as_str() == Some(""))
+        {
+            child.blanks = Blanks::Exact;
+        }
         child.narrow_relevance(|paths| paths.key(key));
         Some(child)
     }

@@ -1,9 +1,10 @@
 //! The cursor's step into the elements of two arrays.
 
-use super::cursor::{Cursor, Relevance, marking};
+use super::cursor::{Blanks, Cursor, Relevance, marking};
 use super::guide::Role;
 use super::pairing::Pair;
 use crate::input::value::Value;
+use crate::tree::Edit;
 
 pub(super) struct Elements<'a> {
     pub(super) before: Vec<Element<'a>>,
@@ -78,6 +79,8 @@ impl<'a> Elements<'a> {
             causes: parent.causes.position(position),
             guide: parent.guide.element(position),
             role: Role::VALUE,
+            is_in_one_sided: parent.presence() != Edit::Keep,
+            blanks: parent.blanks.min(Blanks::SpelledNull),
             ..*parent
         };
         if let Relevance::Along(_) = parent.relevance {

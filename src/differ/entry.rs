@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::context::{Context, Listed, Section};
-use super::cursor::{Cursor, Relevance};
+use super::cursor::{Blanks, Cursor, Relevance};
 use super::paths::{PathSet, Paths};
 use super::subject::Subject;
 use super::walk::{Secrecy, Walk};
@@ -31,7 +31,8 @@ pub(super) struct Diffed {
 
 pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: bool) -> Outcome {
     let (section, entry) = listed;
-    let action = vocabulary::action(entry);
+    let action =
+        if section == Section::Invocations { Action::Invoke } else { vocabulary::action(entry) };
     let is_moved = entry.previous_address.as_ref().is_some_and(|old| *old != entry.address);
     let is_news = is_moved || entry.trees.importing.is_some() || entry.deferral.is_some();
     // Old plans list a data source that is merely no longer read.
@@ -85,8 +86,9 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
         trigger: entry.trigger.clone().map(|(resource, event)| Trigger { resource, event }),
         tree: Arc::new(walk.tree),
     };
-    let lacks_schema =
-        subject.schema.is_none() && subject.mode != Mode::Output && !context.schemas.is_empty();
+    let lacks_schema = subject.schema.is_none()
+        && !matches!(subject.mode, Mode::Output | Mode::Ephemeral)
+        && !context.schemas.is_empty();
     let anomalies = vocabulary::unrecognised(&change)
         .chain(lacks_schema.then_some(AnomalyKind::TypeNotInSchemas))
         .map(|kind| Anomaly::new(&entry.address, &[], kind))
@@ -104,9 +106,9 @@ fn walk<'a>(
     secrecy: Secrecy<'a>,
 ) -> Walk<'a> {
     let policy = context.options.policy;
-    let run = |is_legacy| {
+    let run = |blanks| {
         let relevance = relevant.map_or(Relevance::All, Relevance::Along);
-        let mut cursor = Cursor { relevance, is_legacy, ..subject.cursor() };
+        let mut cursor = Cursor { relevance, blanks, ..subject.cursor() };
         if *action == Action::Forget {
             cursor.freeze();
         }
@@ -116,12 +118,12 @@ fn walk<'a>(
         walk.node(Step::Whole, &mut cursor, Flags::NONE);
         walk
     };
-    let walk = run(true);
+    let walk = run(Blanks::Null);
     let is_unexplained = policy == Policy::Terraform
         && *action == Action::Update
         && relevant.is_none()
         && walk.tree.root().edit() == Edit::Keep;
-    if is_unexplained { run(false) } else { walk }
+    if is_unexplained { run(Blanks::Exact) } else { walk }
 }
 
 /// Returns the instance key in one spelling, however the file escapes it.

@@ -97,6 +97,13 @@ impl<'a> Guide<'a> {
         }
     }
 
+    /// Returns the shape that the schema declares, if it declares a collection.
+    pub(super) fn collection_shape(self) -> Option<Shape> {
+        let Self::Typed(expected) = self else { return None };
+        let kind = expected.kind().filter(|kind| matches!(kind, Kind::Array | Kind::Object))?;
+        Some(self.shape(kind))
+    }
+
     pub(super) fn syntax(self) -> Syntax {
         match self {
             Self::Resource => Syntax::Block,

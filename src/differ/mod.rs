@@ -50,6 +50,7 @@ pub fn diff(plan: &Plan, options: &Options) -> Result<Diff, Error> {
         errored: plan.errored,
         complete: plan.complete,
         refresh_only,
+        is_parallel: options.parallel,
         ..Diff::default()
     };
     for ((section, entry), outcome) in entries.into_iter().zip(outcomes) {

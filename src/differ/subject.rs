@@ -68,7 +68,7 @@ impl<'a> Subject<'a> {
             guide: self.schema.map_or(unguided, Guide::of),
             role: Role { is_sensitive: self.entry.declared_sensitive, ..Role::ATTRIBUTE },
             key: if is_output { &self.entry.name } else { "" },
-            is_legacy: true,
+
             ..Cursor::new(root(self.before.as_ref()), root(self.after.as_ref()))
         }
     }

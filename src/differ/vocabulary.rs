@@ -26,9 +26,9 @@ pub(super) fn action(entry: &Entry) -> Action {
     let words = entry.actions.as_slice();
     let word = |at: usize| words.get(at).map(String::as_str);
     match (word(0), word(1), word(2)) {
-        (None, ..) => Action::Invoke,
-        // OpenTofu 1.11 lists the ephemeral resources that it opens, which changes nothing.
-        (Some("no-op" | "open"), None, _) => Action::NoOp,
+        (None, ..) => Action::Other("none".to_owned()),
+        (Some("no-op"), None, _) => Action::NoOp,
+        (Some("open"), None, _) => Action::Open,
         (Some("create"), None, _) => Action::Create,
         (Some("read"), None, _) => Action::Read,
         (Some("update"), None, _) => Action::Update,

@@ -1,5 +1,6 @@
 //! What a reader must know of a plan besides its changes.
 
+use super::wording::count;
 use crate::escape;
 use crate::tree::Diff;
 
@@ -72,8 +73,4 @@ pub fn notices(diff: &Diff) -> Vec<Notice> {
     );
     add(omitted.irrelevant_drift > 0, Severity::Note, &drift, &[]);
     notices
-}
-
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

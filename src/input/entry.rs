@@ -106,7 +106,7 @@ impl Entry {
 
     fn with_change(self, change: Option<RawChange<'_>>, text: &str) -> Readable {
         let actions = change.as_ref().and_then(|change| read::<Vec<String>>(change.actions));
-        let Some((change, actions)) = change.zip(actions.filter(|all| !all.is_empty())) else {
+        let Some((change, actions)) = change.zip(actions) else {
             return Err(Some(self.address));
         };
         let trees = Trees {

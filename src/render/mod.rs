@@ -4,8 +4,10 @@
 
 mod json;
 mod output;
+mod review;
 mod terraform;
 
-pub use json::json;
+pub use json::{comparison_json, json};
 pub use output::Color;
+pub use review::review;
 pub use terraform::terraform;

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use crate::digest::{Notice, Severity};
+
 /// Whether to colour text with ANSI escapes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Color {
@@ -73,6 +75,21 @@ impl<'w> Output<'w> {
     pub(super) fn line(&mut self, style: Style, text: &str) {
         self.paint(style, text);
         self.newline();
+    }
+
+    /// Writes a notice as a paragraph. `place` follows its label, to say which plan it is about.
+    pub(super) fn notice(&mut self, notice: &Notice, place: &str) {
+        let style = match notice.severity {
+            Severity::Error => DELETE.bold(),
+            Severity::Warning => UPDATE.bold(),
+            Severity::Note => STRONG,
+        };
+        self.newline();
+        self.paint(style, notice.severity.label());
+        self.line(Style::new(), &format!("{place}: {}.", notice.title));
+        for detail in &notice.details {
+            self.line(Style::new(), &format!("  | {detail}"));
+        }
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {

@@ -72,6 +72,8 @@ pub enum Action {
     CreateAndForget,
     /// An action is run.
     Invoke,
+    /// An ephemeral resource is opened, as OpenTofu 1.11 lists. It changes nothing.
+    Open,
     /// An action that this release does not know, by its name.
     Other(String),
 }
@@ -89,6 +91,7 @@ impl Action {
             Self::Forget => "forget",
             Self::CreateAndForget => "create-and-forget",
             Self::Invoke => "invoke",
+            Self::Open => "open",
             Self::Other(name) => name,
         }
     }

@@ -36,6 +36,8 @@ pub struct Diff {
     pub needs_schema: bool,
     /// What is not listed.
     pub omitted: Omitted,
+    /// Whether the caller allowed threads, which a digest of this diff then uses too.
+    pub(crate) is_parallel: bool,
 }
 
 impl Diff {

@@ -41,6 +41,7 @@
 
 mod anomaly;
 mod change;
+mod comparison;
 mod content;
 mod diff;
 mod node;
@@ -49,6 +50,7 @@ pub(crate) mod store;
 
 pub use anomaly::{Anomaly, AnomalyKind, ValueKind};
 pub use change::{Action, Change, Import, Mode, Trigger};
+pub use comparison::Comparison;
 pub use content::{Content, Edit, Encoding, Hidden, Scalar, Shape, Sides, Syntax, Text};
 pub use diff::{Diff, FailedCheck, Omitted, Summary};
 pub(crate) use node::IDENTIFYING_FIELDS;

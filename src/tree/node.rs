@@ -30,7 +30,7 @@ impl<'a> Node<'a> {
 
     /// Returns what this node holds.
     pub fn content(self) -> Content<'a> {
-        let texts = |sides: Sides<Stored>| sides.map(|side| self.text(side));
+        let texts = |sides: Sides<Stored>| sides.map(|side| self.stored_text(side));
         let mut children = self.children();
         let mut child = || children.next().unwrap_or(Self { records: &[], text: "" });
         match self.record().body {
@@ -44,6 +44,16 @@ impl<'a> Node<'a> {
             Body::Unknown => Content::Unknown { before: self.children().next() },
             Body::Hidden(hidden) => Content::Hidden(hidden),
             Body::WriteOnly => Content::WriteOnly,
+        }
+    }
+
+    /// Returns the sides if each is a string, however it is diffed.
+    pub fn text(self) -> Option<Sides<Text<'a>>> {
+        match self.record().body {
+            Body::Scalar(sides) | Body::Lines(sides) | Body::Embedded(_, sides) => sides
+                .map(|side| (side.kind == ValueKind::String).then(|| self.stored_text(side)))
+                .transpose(),
+            _ => None,
         }
     }
 
@@ -157,12 +167,12 @@ impl<'a> Node<'a> {
         self.record().flags.has(flag)
     }
 
-    fn text(self, stored: Stored) -> Text<'a> {
+    fn stored_text(self, stored: Stored) -> Text<'a> {
         Text { text: stored.span.of(self.text), is_redacted: stored.is_redacted }
     }
 
     fn scalar(self, stored: Stored) -> Scalar<'a> {
-        let text = self.text(stored);
+        let text = self.stored_text(stored);
         match stored.kind {
             ValueKind::Null => Scalar::Null,
             ValueKind::Bool => Scalar::Bool(text.text == "true"),

@@ -7,7 +7,7 @@ mod terraform;
 use super::Policy;
 use super::elements::{Element, Elements};
 use super::guide::Guide;
-use crate::input::value::Value;
+use crate::input::value::{Kind, Value};
 use crate::sequence::{Match, Tokens, gaps};
 use crate::tree::{Shape, Step};
 
@@ -65,7 +65,7 @@ pub(super) fn elements(
         Policy::Review => review::pair(elements, shape),
         Policy::Terraform if shape == Shape::Set => terraform::set(elements),
         Policy::Terraform if guide.is_positional() => terraform::positions(elements),
-        Policy::Terraform => terraform::list(elements),
+        Policy::Terraform => terraform::list(elements, guide.element(0).shape(Kind::Object)),
     }
 }
 

@@ -3,7 +3,8 @@
 use super::{Pair, aligned, by_content, by_position, equal_anywhere, tokens, values};
 use crate::differ::elements::Elements;
 use crate::input::value::{Kind, Value};
-use crate::sequence::{Match, Tokens};
+use crate::sequence::{Match, Tokens, gaps};
+use crate::tree::Shape;
 
 /// Equal elements are kept. Any other is deleted or created, never edited.
 pub(super) fn set(elements: &Elements<'_>) -> Vec<Pair> {
@@ -24,13 +25,14 @@ pub(super) fn positions(elements: &Elements<'_>) -> Vec<Pair> {
     by_position(elements.lengths()).collect()
 }
 
-/// Between equal elements, objects that face each other are edits.
-pub(super) fn list(elements: &Elements<'_>) -> Vec<Pair> {
+/// Between equal elements, objects that face each other are edits. Maps are not: `keyed` says
+/// which of the two the elements are.
+pub(super) fn list(elements: &Elements<'_>, keyed: Shape) -> Vec<Pair> {
     let tokens = by_content(elements);
     if is_edited_in_place(&tokens) {
         return positions(elements);
     }
-    let is_object = |value: Value<'_>| value.kind() == Kind::Object;
+    let is_object = |value: Value<'_>| value.kind() == Kind::Object && keyed == Shape::Object;
     aligned(earliest_common(&tokens), &tokens, |facing| {
         values(elements, facing).is_some_and(|(old, new)| is_object(old) && is_object(new))
     })
@@ -43,7 +45,7 @@ pub(super) fn lines(tokens: &Tokens) -> Vec<Pair> {
     let facing = tokens.before.iter().zip(&tokens.after).enumerate();
     let equal = facing.filter(|(_, (old, new))| old == new).map(|(at, _)| (at, at));
     let mut pairs = Vec::new();
-    for gap in crate::sequence::gaps(equal.collect(), (tokens.before.len(), tokens.after.len())) {
+    for gap in gaps(equal.collect(), (tokens.before.len(), tokens.after.len())) {
         pairs.extend(gap.old.flat_map(|at| [Pair::deleted(at), Pair::created(at)]));
         pairs.extend(gap.then.map(Pair::certain));
     }

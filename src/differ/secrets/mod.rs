@@ -25,7 +25,7 @@ pub(super) enum Secret {
         key: String,
         value: String,
     },
-    /// An object, by its content's hash. Its keys are secret too. A collision only hides more.
+    /// An object, by its content's hash. Its long keys are secret too. A collision only hides more.
     Object(u64),
 }
 

@@ -8,8 +8,10 @@ use crate::input::value::{Kind, Value};
 
 /// A line of a secret text is a secret of its own from this length, as it may be indented anew.
 const LONG_LINE: usize = 16;
-/// A number in a marked document is a secret from this many digits. Fewer are counts and ports.
-const LONG_NUMBER: usize = 6;
+/// A marked number's copies are hidden from this many digits, a PIN's length. Fewer match by chance.
+const LONG_NUMBER: usize = 4;
+/// The same for a number in a marked document, where most are ports and sizes.
+const LONG_NUMBER_IN_DOCUMENT: usize = 6;
 
 /// Attributes in which a provider shows a marked document with its secret parts taken out:
 /// the resource type, the document and the view. What the view shows is not secret.
@@ -123,13 +125,14 @@ fn learn(
     let text = value.text();
     match value.kind() {
         Kind::Null | Kind::Bool => {}
-        Kind::Number if allowance.is_some() && text.len() < LONG_NUMBER => {}
+        Kind::Number if text.len() < LONG_NUMBER => {}
+        Kind::Number if allowance.is_some() && text.len() < LONG_NUMBER_IN_DOCUMENT => {}
         Kind::Number | Kind::Bare | Kind::String => {
             learn_text(text, key, allowance.unwrap_or(&mut Allowance::for_text(text.len())), out);
         }
         Kind::Array | Kind::Object => {
             let is_object = value.kind() == Kind::Object;
-            if is_object && value.len() > 0 && allowance.is_none() {
+            if allowance.is_none() && value.children().any(|member| member.key().len() >= LONG) {
                 out.push(Secret::Object(value.content_hash()));
             }
             for child in value.children() {

@@ -28,22 +28,30 @@ impl Walk<'_> {
         for (at, &pair) in pairs.iter().enumerate() {
             let mut element = elements.cursor(cursor, pair);
             element.role.is_sensitive = exposed.get(at) == Some(&true);
-            // A position that holds a shifted element says nothing of that element.
-            if element.before == element.after
-                && element.unknown.is_none()
+            if !element.causes.is_empty()
                 && pair.before != pair.after
+                && self.is_bystander(&element, &pairs, at)
             {
                 element.causes = Paths::default();
             }
             named += usize::from(!element.causes.is_empty());
             let is_frozen = matches!(element.relevance, Relevance::Nothing);
-            if !(is_frozen && pair.before.is_none()) {
+            if !is_frozen || pair.before.is_some() || self.policy == Policy::Terraform {
                 let flags = Flags::NONE.with(Flags::MOVED, pair.is_moved && !is_frozen);
                 self.node(pair.step(), &mut element, flags);
             }
         }
         fit.is_cause |= named == 0 && !cursor.causes.is_empty();
         (cursor.presence(), Body::Collection(shape))
+    }
+
+    /// Returns whether a shifted element is no cause, though a path names its old position.
+    /// Terraform labels it all the same where it prints it, which is next to a change.
+    fn is_bystander(&self, element: &Cursor<'_>, pairs: &[Pair], at: usize) -> bool {
+        let mut neighbours = pairs.iter().skip(at.saturating_sub(1)).take(at.min(1) + 2);
+        element.before == element.after
+            && element.unknown.is_none()
+            && (self.policy == Policy::Review || neighbours.all(|pair| pair.is_certain))
     }
 
     fn pair<'a>(&self, cursor: &mut Cursor<'a>, shape: Shape) -> (Elements<'a>, Vec<Pair>) {

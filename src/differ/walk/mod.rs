@@ -6,13 +6,13 @@ mod scalars;
 use foldhash::HashSet;
 
 use super::Policy;
-use super::cursor::{Cursor, Fit, present};
+use super::cursor::{Blanks, Cursor, Fit, present};
 use super::paths::Paths;
 use super::secrets::Secrets;
 use crate::input::embedded::Allowance;
 use crate::input::value::{Kind, Value};
 use crate::tree::store::{Body, Flags, Slot, Tree};
-use crate::tree::{Anomaly, AnomalyKind, Edit, Hidden, Sides, Step, Syntax, ValueKind};
+use crate::tree::{Anomaly, AnomalyKind, Edit, Hidden, Shape, Sides, Step, Syntax, ValueKind};
 
 /// What may be shown.
 #[derive(Clone, Copy)]
@@ -104,9 +104,7 @@ impl<'a> Walk<'a> {
     fn content(&mut self, cursor: &mut Cursor<'_>, fit: &mut Fit) -> Outcome {
         let has_value = cursor.values().next().is_some();
         if cursor.role.is_write_only && !has_value {
-            let (before, after) = cursor.marks();
-            let is_remarked = self.policy == Policy::Terraform && before != after;
-            return (if is_remarked { Edit::Update } else { Edit::Keep }, Body::WriteOnly);
+            return (Edit::Keep, Body::WriteOnly);
         }
         let is_open = matches!(self.secrecy, Secrecy::Open);
         let is_secret = fit.is_secret || cursor.role.is_write_only && !is_open;
@@ -119,6 +117,9 @@ impl<'a> Walk<'a> {
         }
         if cursor.is_unknown() {
             return self.unknown(cursor, fit);
+        }
+        if let Some(shape) = self.null_as_empty(cursor) {
+            return (Edit::Keep, Body::Collection(shape));
         }
         match (cursor.before.map(Value::kind), cursor.after.map(Value::kind)) {
             (Some(old), Some(new)) if old != new && !self.is_plain_null(cursor) => {
@@ -134,7 +135,7 @@ impl<'a> Walk<'a> {
     fn counts_hidden_blocks(&self, cursor: &Cursor<'_>) -> bool {
         self.policy == Policy::Terraform
             && cursor.guide.syntax() == Syntax::Block
-            && !cursor.is_unknown()
+            && cursor.values().any(|blocks| blocks.len() > 0)
             && cursor.values().all(|value| value.kind() == Kind::Array)
             && [cursor.before_mask, cursor.after_mask].into_iter().flatten().any(Value::is_true)
     }
@@ -144,6 +145,16 @@ impl<'a> Walk<'a> {
         self.policy == Policy::Terraform
             && cursor.guide.is_typed()
             && cursor.values().all(|value| !value.is_collection())
+    }
+
+    /// Terraform shows a declared collection's null as a kept, empty one. So do we, unless the
+    /// null alone comes or goes, which would hide a change.
+    fn null_as_empty(&self, cursor: &Cursor<'_>) -> Option<Shape> {
+        let is_null = self.policy == Policy::Terraform
+            && !cursor.role.is_attribute
+            && cursor.values().all(Value::is_null)
+            && (cursor.presence() == Edit::Keep || cursor.is_in_one_sided);
+        cursor.guide.collection_shape().filter(|_| is_null)
     }
 
     fn holds_secret_keys(&self, cursor: &Cursor<'_>) -> bool {
@@ -156,8 +167,7 @@ impl<'a> Walk<'a> {
         let (marked_before, marked_after) = cursor.marks();
         let is_remarked = marked_before != marked_after;
         let unknown = cursor.unknown.is_some() || is_partly_unknown;
-        let is_unset = cursor.values().next().is_none() && !unknown;
-        if is_unset && !(is_remarked && self.policy == Policy::Terraform) {
+        if cursor.values().next().is_none() && !unknown {
             return None;
         }
         if matches!(self.secrecy, Secrecy::Survey) {
@@ -182,11 +192,18 @@ impl<'a> Walk<'a> {
     fn unknown(&mut self, cursor: &Cursor<'_>, fit: &mut Fit) -> Outcome {
         if present(cursor.before).is_some() {
             let causes = if fit.is_cause { Paths::default() } else { cursor.causes.deeper() };
-            self.node(Step::Whole, &mut Cursor { causes, ..cursor.old_half() }, Flags::NONE);
+            let blanks = cursor.blanks.min(Blanks::SpelledNull);
+            self.node(
+                Step::Whole,
+                &mut Cursor { causes, blanks, ..cursor.old_half() },
+                Flags::NONE,
+            );
         } else {
             fit.is_cause |= !cursor.causes.is_empty();
         }
-        (if cursor.before.is_some() { Edit::Update } else { Edit::Create }, Body::Unknown)
+        let before =
+            if self.policy == Policy::Terraform { present(cursor.before) } else { cursor.before };
+        (if before.is_some() { Edit::Update } else { Edit::Create }, Body::Unknown)
     }
 
     fn retyped(&mut self, cursor: &Cursor<'_>) -> Outcome {
@@ -202,7 +219,17 @@ fn read_as_terraform_does(cursor: &mut Cursor<'_>) {
         return;
     }
     let is_blank = |value: &Value<'_>| value.as_str() == Some("");
-    if cursor.is_legacy && cursor.role.is_attribute {
+    let is_blank_secret = cursor.marks() != (false, false) && cursor.values().all(|v| is_blank(&v));
+    if cursor.blanks != Blanks::Exact
+        && cursor.role.is_attribute
+        && is_blank_secret
+        && cursor.unknown.is_none()
+    {
+        let blank = cursor.values().next();
+        (cursor.before, cursor.after) = (blank, blank);
+        let mask = cursor.before_mask.or(cursor.after_mask);
+        (cursor.before_mask, cursor.after_mask) = (mask, mask);
+    } else if cursor.blanks != Blanks::Exact && cursor.role.is_attribute {
         cursor.before = cursor.before.filter(|value| !is_blank(value));
         cursor.after = cursor.after.filter(|value| !is_blank(value));
     }

@@ -1,7 +1,7 @@
 //! The walk's end: scalars, and the lines and documents inside strings.
 
 use super::{Outcome, Secrecy, Walk};
-use crate::differ::cursor::Cursor;
+use crate::differ::cursor::{Blanks, Cursor};
 use crate::differ::secrets::Copies;
 use crate::differ::{Policy, pairing};
 use crate::input::embedded::{self, Allowance};
@@ -44,6 +44,14 @@ impl Walk<'_> {
         if any(|side| side.copies.covers(side.value.text())) {
             return self.hide_copy(cursor);
         }
+        if self.spells_blank_as_null(cursor) {
+            let kind =
+                |value: Value<'_>| if value.text().is_empty() { Kind::Null } else { value.kind() };
+            if !any(|side| !side.copies.is_empty()) {
+                let stored = values.map(|v| self.tree.store(kind(v).into(), v.text(), false));
+                return (values.edit(), Body::Scalar(stored));
+            }
+        }
         let stored = self.store(values, found);
         let is_text = |side: Side<'_>| side.value.kind() == Kind::String;
         match old.zip(new).filter(|&(old, new)| is_text(old) && is_text(new)) {
@@ -56,6 +64,16 @@ impl Walk<'_> {
             }
             _ => (values.edit(), Body::Scalar(stored)),
         }
+    }
+
+    /// Terraform prints a legacy provider's `""` as null. An element that goes from one to the
+    /// other does change, so it keeps both spellings.
+    fn spells_blank_as_null(&self, cursor: &Cursor<'_>) -> bool {
+        self.policy == Policy::Terraform
+            && cursor.blanks != Blanks::Exact
+            && cursor.guide.is_typed()
+            && cursor.values().any(|value| value.as_str() == Some(""))
+            && !cursor.values().any(Value::is_null)
     }
 
     fn store(&mut self, values: Sides<Value<'_>>, copies: Sides<&Copies>) -> Sides<Stored> {
@@ -201,8 +219,9 @@ fn compared_ranges(policy: Policy, (old, new): (&str, &str)) -> (Range, Range) {
         let start = text.len() - text.trim_start().len();
         start..start + text.trim().len()
     };
-    let is_indented_alike = old.get(..trimmed(old).start) == new.get(..trimmed(new).start);
-    if policy == Policy::Terraform && is_indented_alike && old.trim() != new.trim() {
+    let is_indented_anew = old.get(..trimmed(old).start) != new.get(..trimmed(new).start)
+        && old.trim().lines().next() == new.trim().lines().next();
+    if policy == Policy::Terraform && !is_indented_anew && old.trim() != new.trim() {
         return (trimmed(old), trimmed(new));
     }
     let final_newline = usize::from(old.ends_with('\n') && new.ends_with('\n'));

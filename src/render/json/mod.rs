@@ -10,7 +10,7 @@ use serde_json::ser::Formatter;
 
 use super::output::CHUNK;
 use crate::escape;
-use crate::tree::{Action, Anomaly, Change, Diff, Import, Mode, Step};
+use crate::tree::{Action, Anomaly, Change, Comparison, Diff, Import, Mode, Step};
 use records::{Records, Steps};
 use values::{Side, SideOf};
 
@@ -58,6 +58,48 @@ pub fn json(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()>
             changes: diff.omitted.changes,
             attributes: diff.omitted.attributes,
         },
+    };
+    write_line(&document, out)
+}
+
+/// Writes a comparison as one line of JSON: four lists of addresses, and both forms of each
+/// change that differs.
+///
+/// # Errors
+///
+/// If `out` fails.
+pub fn comparison_json(comparison: &Comparison, out: impl Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Compared<'a> {
+        format_version: &'static str,
+        equal: bool,
+        same: Vec<&'a str>,
+        different: Vec<&'a str>,
+        only_old: Vec<&'a str>,
+        only_new: Vec<&'a str>,
+        differences: Vec<Difference<'a>>,
+    }
+
+    #[derive(Serialize)]
+    struct Difference<'a> {
+        old: Entry<'a>,
+        new: Entry<'a>,
+    }
+
+    fn addresses<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Vec<&'a str> {
+        changes.into_iter().map(|change| change.address.as_str()).collect()
+    }
+
+    let document = Compared {
+        format_version: FORMAT_VERSION,
+        equal: comparison.is_same(),
+        same: addresses(&comparison.same),
+        different: addresses(comparison.different.iter().map(|(_, new)| new)),
+        only_old: addresses(&comparison.only_old),
+        only_new: addresses(&comparison.only_new),
+        differences: (comparison.different.iter())
+            .map(|(old, new)| Difference { old: Entry::new(old), new: Entry::new(new) })
+            .collect(),
     };
     write_line(&document, out)
 }

@@ -1,6 +1,6 @@
 //! Blocks in Terraform's notation.
 
-use super::values::{Manner, Printer, UNKNOWN, is_absent, key, shown_edit};
+use super::values::{Manner, Printer, UNKNOWN, is_absent, key};
 use crate::escape;
 use crate::render::output::QUIET;
 use crate::tree::{Content, Edit, Node, Shape, Syntax};
@@ -29,10 +29,12 @@ impl Printer<'_> {
         let is_block = |member: Node<'_>| member.syntax() == Syntax::Block;
         let is_attribute = |member: Node<'_>| !is_block(member) && !is_absent(member, block);
         let has_attributes = block.children().any(is_attribute);
-        let mut types = block.children().filter(|&m| is_block(m) && has_blocks(m)).peekable();
-        let is_empty = !has_attributes && types.peek().is_none();
+        let types = || block.children().filter(|&m| is_block(m) && !is_absent(m, block));
+        let is_empty = !has_attributes && types().next().is_none();
         self.out.push(if is_empty { "{}" } else { "{" });
-        self.cause(block, manner);
+        // A type with no blocks has no line of its own to carry its label.
+        let is_cause = types().any(|blocks| blocks.forces_replacement() && !has_blocks(blocks));
+        self.cause(block, Manner { is_cause: is_cause || manner.is_cause, ..manner });
         if is_empty {
             return;
         }
@@ -47,7 +49,7 @@ impl Printer<'_> {
             needs_space: false,
             kept: 0,
         };
-        for blocks in types {
+        for blocks in types().filter(|&blocks| has_blocks(blocks)) {
             nested.needs_space = nested.is_spaced;
             self.blocks_of_type(key(blocks), blocks, false, &mut nested);
         }
@@ -77,10 +79,21 @@ impl Printer<'_> {
             }
             Content::Unknown { before } => {
                 self.space(nested);
-                self.start(nested.indent, blocks.edit());
+                let first = before.and_then(|before| before.children().next());
+                let hidden = first.filter(|block| {
+                    matches!(block.content(), Content::Hidden(_))
+                        && block.syntax() == Syntax::Block
+                        && block.step().key().is_none()
+                });
+                self.member(hidden.unwrap_or(blocks), blocks.edit(), nested.indent);
                 escape::push_key(&mut self.out.text, name);
-                self.out.format(format_args!(" {UNKNOWN}"));
-                self.cause(blocks, nested.manner);
+                self.out.push(" ");
+                if hidden.is_some() {
+                    self.hidden_block(blocks, nested.indent, nested.manner);
+                } else {
+                    self.out.push(UNKNOWN);
+                    self.cause(blocks, nested.manner);
+                }
                 self.out.newline();
                 if let Some(before) = before.filter(|&before| has_blocks(before)) {
                     self.blocks_of_type(name, before, is_cause, nested);
@@ -103,7 +116,7 @@ impl Printer<'_> {
             return;
         }
         self.space(nested);
-        self.member(block, shown_edit(block), nested.indent);
+        self.member(block, block.edit(), nested.indent);
         escape::push_key(&mut self.out.text, name);
         self.out.push(" ");
         if let Some(label) = label {
@@ -138,11 +151,10 @@ impl Printer<'_> {
 
 /// Returns whether there is anything to print or count for a type of block.
 fn has_blocks(blocks: Node<'_>) -> bool {
-    blocks.forces_replacement()
-        || match blocks.content() {
-            Content::Collection(Shape::List | Shape::Set | Shape::Map) => {
-                blocks.children().next().is_some()
-            }
-            _ => !blocks.is_unset(),
+    match blocks.content() {
+        Content::Collection(Shape::List | Shape::Set | Shape::Map) => {
+            blocks.children().next().is_some()
         }
+        _ => !blocks.is_unset(),
+    }
 }

@@ -76,9 +76,10 @@ fn title(change: &Change, is_drift: bool) -> String {
 fn remarks(change: &Change, is_drift: bool) -> Vec<String> {
     let mut remarks = Vec::new();
     remarks.extend(change.deferred.iter().map(|why| format!("(deferred: {why})")));
-    remarks.extend(reason(change).map(|reason| format!("({reason})")));
     if change.action == Action::Forget {
         remarks.push("(destroy = false is set in the configuration)".to_owned());
+    } else {
+        remarks.extend(reason(change).map(|reason| format!("({reason})")));
     }
     if change.deposed.is_some() && change.action == Action::Delete && !is_drift {
         remarks.push("(left over from a partially-failed replacement of this instance)".to_owned());

@@ -8,10 +8,8 @@ mod values;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use anstyle::Style;
-
-use super::output::{Color, DELETE, Output, STRONG, UPDATE};
-use crate::digest::{Severity, notices};
+use super::output::{Color, Output, STRONG};
+use crate::digest::notices;
 use crate::escape;
 use crate::tree::{Action, Change, Diff, Edit, Mode};
 use values::{Manner, Printer};
@@ -39,7 +37,9 @@ impl Printer<'_> {
             }
         }
         let (deferred, planned): (Vec<_>, Vec<_>) =
-            diff.resources.iter().chain(&diff.invocations).partition(|c| c.deferred.is_some());
+            (diff.resources.iter().chain(&diff.invocations))
+                .filter(|c| c.action != Action::Open)
+                .partition(|c| c.deferred.is_some());
         if !deferred.is_empty() {
             self.section("Note: These changes are deferred to a later plan");
             for change in deferred {
@@ -56,19 +56,7 @@ impl Printer<'_> {
                 "No changes. Your infrastructure {still}matches the configuration."
             ));
         }
-        for notice in notices(diff) {
-            let style = match notice.severity {
-                Severity::Error => DELETE.bold(),
-                Severity::Warning => UPDATE.bold(),
-                Severity::Note => STRONG,
-            };
-            self.out.newline();
-            self.out.paint(style, notice.severity.label());
-            self.out.line(Style::new(), &format!(": {}.", notice.title));
-            for detail in notice.details {
-                self.out.line(Style::new(), &format!("  | {detail}"));
-            }
-        }
+        notices(diff).iter().for_each(|notice| self.out.notice(notice, ""));
     }
 
     fn section(&mut self, heading: &str) {

@@ -1,5 +1,7 @@
 //! Scalars, heredocs and `jsonencode` in Terraform's notation.
 
+use std::collections::HashSet;
+
 use super::values::{Manner, Printer, is_absent};
 use crate::escape;
 use crate::render::output::{DELETE, QUIET};
@@ -18,7 +20,7 @@ impl Printer<'_> {
                 self.open_heredoc(node, manner);
                 for (side, edit) in [(old, Edit::Delete), (new, Edit::Create)] {
                     let text = multi_line(side).map_or_else(|| side.to_string(), str::to_owned);
-                    text.split('\n').for_each(|line| self.heredoc_line(line, edit, indent));
+                    text.lines().for_each(|line| self.heredoc_line(line, edit, indent));
                 }
                 self.close_heredoc(indent);
             }
@@ -31,12 +33,16 @@ impl Printer<'_> {
             _ => {
                 if let Some(text) = multi_line(sides.latest()) {
                     self.open_heredoc(node, manner);
-                    text.split('\n').for_each(|line| self.heredoc_line(line, Edit::Keep, indent));
+                    text.split('\n').for_each(|line| {
+                        self.heredoc_line(without_return(line), Edit::Keep, indent)
+                    });
                     self.close_heredoc(indent);
                     self.null_suffix(node.edit(), manner);
                 } else {
                     sides.latest().push_to(&mut self.out.text);
-                    self.null_suffix(node.edit(), manner);
+                    if sides.latest() != Scalar::Null {
+                        self.null_suffix(node.edit(), manner);
+                    }
                     self.cause(node, manner);
                 }
             }
@@ -45,12 +51,19 @@ impl Printer<'_> {
 
     pub(super) fn changed_lines(&mut self, node: Node<'_>, indent: usize, manner: Manner) {
         self.open_heredoc(node, manner);
-        for line in node.children() {
-            if let Content::Scalar(sides) = line.content()
-                && let Scalar::String(text) = sides.latest()
-            {
-                self.heredoc_line(text.as_str(), line.edit(), indent);
-            }
+        let lines = || {
+            node.children().filter_map(|line| Some((line.text()?.latest().as_str(), line.edit())))
+        };
+        // A line's carriage return is shown only where it is what changes.
+        let has_returns = lines().any(|(text, _)| text.ends_with('\r'));
+        let changed: HashSet<_> = lines()
+            .filter(|&(_, edit)| has_returns && edit != Edit::Keep)
+            .map(|line| line.0)
+            .collect();
+        for (text, edit) in lines() {
+            let bare = without_return(text);
+            let is_the_change = edit != Edit::Keep && changed.contains(bare);
+            self.heredoc_line(if is_the_change { text } else { bare }, edit, indent);
         }
         self.close_heredoc(indent);
     }
@@ -117,6 +130,10 @@ impl Printer<'_> {
             self.null_suffix(node.edit(), manner);
         }
     }
+}
+
+fn without_return(line: &str) -> &str {
+    line.strip_suffix('\r').unwrap_or(line)
 }
 
 fn multi_line(scalar: Scalar<'_>) -> Option<&str> {

@@ -2,7 +2,7 @@
 
 use crate::escape;
 use crate::render::output::{CREATE, DELETE, Output, QUIET, UPDATE};
-use crate::tree::{Content, Edit, Hidden, Node, Shape, Syntax, Text};
+use crate::tree::{Content, Edit, Hidden, Node, Scalar, Shape, Sides, Syntax, Text};
 
 pub(super) struct Printer<'w> {
     pub(super) out: Output<'w>,
@@ -61,7 +61,12 @@ impl Printer<'_> {
             Content::Unknown { before } => {
                 if let Some(before) = before {
                     let becomes_unknown = node.syntax() == Syntax::NestedAttribute;
-                    self.value(before, indent, Manner { becomes_unknown, ..manner.without_null() });
+                    let is_cause = hands_down_cause(before) && node.forces_replacement();
+                    self.value(
+                        before,
+                        indent,
+                        Manner { becomes_unknown, is_cause, ..manner.without_null() },
+                    );
                     self.arrow();
                 }
                 self.out.push(UNKNOWN);
@@ -89,8 +94,7 @@ impl Printer<'_> {
         if !node.children().any(is_listed) {
             return self.word(node, close, manner);
         }
-        // A nested map or set hands its label down to each of its objects.
-        let hands_down = is_nested && matches!(shape, Shape::Map | Shape::Set);
+        let hands_down = hands_down_cause(node);
         let is_cause = hands_down && (node.forces_replacement() || manner.is_cause);
         if !hands_down {
             self.cause(node, manner);
@@ -133,15 +137,16 @@ impl Printer<'_> {
         for member in listed() {
             let is_important = IMPORTANT.contains(&key(member));
             let edit = match member.content() {
-                _ if manner.becomes_unknown && member.is_unset() => Edit::Create,
+                _ if manner.becomes_unknown && is_null(member) => Edit::Create,
                 _ if manner.becomes_unknown => Edit::Update,
                 // A write-only attribute comes and goes with its block.
                 Content::WriteOnly if matches!(parent.edit(), Edit::Create | Edit::Delete) => {
                     parent.edit()
                 }
-                _ => shown_edit(member),
+                _ => member.edit(),
             };
-            if edit == Edit::Keep && !is_important && !manner.shows_kept {
+            if edit == Edit::Keep && !member.is_noteworthy() && !is_important && !manner.shows_kept
+            {
                 kept += 1;
                 continue;
             }
@@ -165,7 +170,7 @@ impl Printer<'_> {
         if let Content::Hidden(_) = member.content() {
             return self.value(member, indent, manner.without_null());
         }
-        if !member.is_unset() {
+        if !is_null(member) {
             let becomes_unknown = member.syntax() == Syntax::NestedAttribute;
             self.value(member, indent, Manner { becomes_unknown, ..manner.without_null() });
             self.arrow();
@@ -183,7 +188,7 @@ impl Printer<'_> {
                 kept += 1;
                 continue;
             }
-            self.member(entry, shown_edit(entry), indent + 1);
+            self.member(entry, entry.edit(), indent + 1);
             self.key(key(entry), true, width);
             self.value(entry, indent + 1, manner);
             if let Content::Collection(Shape::Object) = entry.content() {
@@ -211,7 +216,7 @@ impl Printer<'_> {
             if has_context {
                 self.count_kept(std::mem::take(&mut kept), "element", indent + 1);
             }
-            self.member(element, shown_edit(element), indent + 1);
+            self.member(element, element.edit(), indent + 1);
             let shows_kept = manner.shows_kept || !is_changed;
             self.value(element, indent + 1, Manner { shows_kept, ..manner });
             self.out.push(if element.is_moved() { ", # moved" } else { "," });
@@ -238,7 +243,8 @@ impl Printer<'_> {
         } else {
             ("no longer be marked as sensitive", "")
         };
-        let remark = if hidden.changed { "" } else { " The value is unchanged." };
+        let remark =
+            if hidden.changed || syntax == Syntax::Block { "" } else { " The value is unchanged." };
         for line in [
             format!("# Warning: this {what} will {first}"),
             format!("# {second}after applying this change.{remark}"),
@@ -291,12 +297,15 @@ impl Printer<'_> {
     }
 }
 
-/// A kept value that moves or forces replacement is news, and is shown as an update.
-pub(super) fn shown_edit(node: Node<'_>) -> Edit {
-    match node.edit() {
-        Edit::Keep if node.is_noteworthy() => Edit::Update,
-        edit => edit,
-    }
+/// A nested map or set hands its label as a cause down to each of its objects.
+fn hands_down_cause(node: Node<'_>) -> bool {
+    node.syntax() == Syntax::NestedAttribute
+        && matches!(node.content(), Content::Collection(Shape::Map | Shape::Set))
+        && node.children().next().is_some()
+}
+
+fn is_null(node: Node<'_>) -> bool {
+    matches!(node.content(), Content::Scalar(Sides::Kept(Scalar::Null)))
 }
 
 /// Returns whether a member is left out and not even counted.

@@ -1,0 +1,347 @@
+//! Picks out of a tree what is worth a line, and folds the rest into counts.
+
+use std::collections::HashMap;
+
+use crate::escape;
+use crate::tree::{Content, Edit, Encoding, Node, Scalar, Shape, Step};
+
+/// More moves than this in one list are told as one reordering.
+const MOST_MOVES: usize = 3;
+/// More folded values than this under one attribute are counted, not named.
+pub(super) const MOST_NAMED: usize = 4;
+const LONGEST_NAME: usize = 60;
+
+pub(super) struct Item<'a> {
+    pub(super) label: Label<'a>,
+    pub(super) node: Node<'a>,
+    pub(super) kind: Kind<'a>,
+    pub(super) is_cause: bool,
+}
+
+pub(super) enum Kind<'a> {
+    /// A value that is told in one go: a scalar, a text, a secret.
+    Leaf,
+    /// A collection or a document, with what there is to tell inside.
+    Branch(Vec<Item<'a>>),
+    /// A collection that is gone, or a value that gives way to another kind.
+    Removed,
+    Moved,
+    Reordered(usize),
+    /// What an edited element keeps, which tells which one it is.
+    Context,
+    Remark(String),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Label<'a> {
+    Step(Step<'a>),
+    Name(String),
+    /// An element of a set that has nothing to be called by.
+    Any,
+}
+
+impl Label<'_> {
+    pub(super) const NONE: Self = Self::Step(Step::Whole);
+
+    pub(super) fn push_to(&self, path: &mut String) {
+        // After a document's marker, a path starts afresh.
+        let starts_afresh = path.ends_with(' ');
+        match self {
+            Self::Step(Step::Key(key)) if starts_afresh => escape::push_key(path, key),
+            Self::Step(step) => step.push_to(path),
+            Self::Any => path.push_str("[]"),
+            Self::Name(name) => {
+                path.push('[');
+                escape::push_quoted(path, name);
+                path.push(']');
+            }
+        }
+    }
+}
+
+/// Folded values, by the attribute that they are under.
+#[derive(Default)]
+pub(super) struct Folded<'a>(pub(super) Vec<Under<'a>>);
+
+pub(super) struct Under<'a> {
+    pub(super) attribute: Label<'a>,
+    pub(super) count: usize,
+    /// The first few.
+    pub(super) paths: Vec<String>,
+}
+
+impl<'a> Folded<'a> {
+    fn add(&mut self, path: &[Label<'a>]) {
+        let attribute = path.iter().find(|label| **label != Label::NONE).unwrap_or(&Label::NONE);
+        if self.0.last().is_none_or(|under| under.attribute != *attribute) {
+            self.0.push(Under { attribute: attribute.clone(), count: 0, paths: Vec::new() });
+        }
+        let Some(under) = self.0.last_mut() else { return };
+        under.count += 1;
+        if under.count <= MOST_NAMED {
+            under.paths.push(spell(path));
+        }
+    }
+}
+
+pub(super) fn spell(labels: &[Label<'_>]) -> String {
+    let mut path = String::new();
+    labels.iter().for_each(|label| label.push_to(&mut path));
+    path
+}
+
+#[derive(Default)]
+pub(super) struct Selector<'a> {
+    is_expanded: bool,
+    /// In a document, null and empty are what the author wrote, and no provider's noise.
+    documents: usize,
+    path: Vec<Label<'a>>,
+    pub(super) unknown: Folded<'a>,
+    pub(super) blank: Folded<'a>,
+}
+
+impl<'a> Selector<'a> {
+    pub(super) fn new(is_expanded: bool) -> Self {
+        Self { is_expanded, ..Self::default() }
+    }
+
+    /// Adds the items of `node`. `is_in_new` says that its parent is wholly new.
+    pub(super) fn select(
+        &mut self,
+        label: Label<'a>,
+        node: Node<'a>,
+        is_in_new: bool,
+        out: &mut Vec<Item<'a>>,
+    ) {
+        if node.edit() == Edit::Keep && !node.contains_cause() {
+            return;
+        }
+        self.path.push(label);
+        let first = out.len();
+        let kind = if self.folds(node, is_in_new) { None } else { self.kind(node, out) };
+        let label = self.path.pop().unwrap_or(Label::NONE);
+        let is_cause = node.forces_replacement();
+        // The halves of a change of kind go by its label.
+        for half in out.iter_mut().skip(first) {
+            (half.label, half.is_cause) = (label.clone(), half.is_cause || is_cause);
+        }
+        let is_told_in_halves = out.len() > first;
+        out.extend(
+            kind.or((is_cause && !is_told_in_halves).then_some(Kind::Leaf)).map(|kind| Item {
+                label,
+                node,
+                kind,
+                is_cause,
+            }),
+        );
+    }
+
+    fn folds(&mut self, node: Node<'a>, is_in_new: bool) -> bool {
+        // A root has no name to be listed by, and half of a change would pass for all of it.
+        let is_whole = node.step() == Step::Whole;
+        if self.is_expanded || self.documents > 0 || is_whole || node.contains_cause() {
+            return false;
+        }
+        let is_element = node.step().index().is_some();
+        match node.content() {
+            Content::Unknown { .. } if !is_element || is_in_new => self.unknown.add(&self.path),
+            Content::Hidden(hidden) if hidden.unknown && is_in_new => self.unknown.add(&self.path),
+            _ if is_in_new => return !is_element && is_null(node),
+            _ if !is_element && is_blank(node) => self.blank.add(&self.path),
+            _ => return false,
+        }
+        true
+    }
+
+    fn kind(&mut self, node: Node<'a>, out: &mut Vec<Item<'a>>) -> Option<Kind<'a>> {
+        match node.content() {
+            Content::Collection(_) if node.edit() == Edit::Delete && !self.is_expanded => {
+                Some(Kind::Removed)
+            }
+            Content::Collection(shape) => self.members(node, shape),
+            Content::Embedded { encoding, inner, .. } => Some(self.document(node, encoding, inner)),
+            Content::Retyped { before, after } => self.retyped(before, after, out),
+            Content::Unknown { before: Some(before) } if self.is_expanded && !is_scalar(before) => {
+                self.select(Label::NONE, before, false, out);
+                Some(Kind::Leaf)
+            }
+            _ => Some(Kind::Leaf),
+        }
+    }
+
+    fn retyped(
+        &mut self,
+        before: Node<'a>,
+        after: Node<'a>,
+        out: &mut Vec<Item<'a>>,
+    ) -> Option<Kind<'a>> {
+        let is_one_line = |half: Node<'_>| {
+            is_scalar(half) && half.text().is_none_or(|text| !text.latest().as_str().contains('\n'))
+        };
+        if is_one_line(before) && is_one_line(after) {
+            return Some(Kind::Leaf);
+        }
+        for half in [before, after].into_iter().filter(|&half| !is_null(half)) {
+            self.select(Label::NONE, half, false, out);
+        }
+        None
+    }
+
+    fn document(&mut self, node: Node<'a>, encoding: Encoding, inner: Node<'a>) -> Kind<'a> {
+        let mut items = Vec::new();
+        self.documents += 1;
+        self.select(Label::NONE, inner, false, &mut items);
+        self.documents -= 1;
+        let remark = match encoding {
+            Encoding::Json if items.is_empty() => {
+                Some("only white space, key order or escapes change")
+            }
+            Encoding::Yaml if items.is_empty() => Some("only layout, key order or comments change"),
+            _ if items.is_empty() => Some("only the encoding changes"),
+            Encoding::Yaml if have_comments_changed(node, inner) => Some("comments change too"),
+            _ => None,
+        };
+        items.extend(remark.map(|remark| Item::remark(node, remark.to_owned())));
+        Kind::Branch(items)
+    }
+
+    fn members(&mut self, node: Node<'a>, shape: Shape) -> Option<Kind<'a>> {
+        let mut items = Vec::new();
+        let is_new = node.edit() == Edit::Create;
+        if shape.is_keyed() {
+            for member in node.children() {
+                self.select(Label::Step(member.step()), member, is_new, &mut items);
+            }
+        } else if node.children().any(Node::is_noteworthy) {
+            self.elements(node, shape, &mut items);
+        }
+        if node.is_partly_unknown() {
+            items.push(Item::remark(node, "partly known after apply".to_owned()));
+        }
+        let is_only_unknown = is_new && node.contains_unknown();
+        match node.edit() {
+            _ if !items.is_empty() => Some(Kind::Branch(items)),
+            Edit::Create | Edit::Delete if !is_only_unknown => Some(Kind::Leaf),
+            _ => None,
+        }
+    }
+
+    fn elements(&mut self, list: Node<'a>, shape: Shape, items: &mut Vec<Item<'a>>) {
+        let is_new = list.edit() == Edit::Create;
+        let names: Vec<_> = list.children().map(Node::identity).collect();
+        let mut uses = HashMap::<&str, usize>::new();
+        for name in names.iter().flatten() {
+            *uses.entry(name).or_default() += 1;
+        }
+        let moves = list.children().filter(|element| element.is_moved()).count();
+        let folds_moves = moves > MOST_MOVES && !self.is_expanded;
+        if folds_moves {
+            items.push(Item {
+                label: Label::NONE,
+                node: list,
+                kind: Kind::Reordered(moves),
+                is_cause: false,
+            });
+        }
+        for (element, name) in list.children().zip(&names).filter(|(e, _)| e.is_noteworthy()) {
+            let name = name
+                .as_deref()
+                .filter(|name| name.len() <= LONGEST_NAME && uses.get(name) == Some(&1));
+            let label = match name {
+                Some(name) => Label::Name(name.to_owned()),
+                None if shape == Shape::Set && is_scalar(element) => Label::Any,
+                None => Label::Step(element.step()),
+            };
+            if element.is_moved() && !folds_moves {
+                items.push(Item {
+                    label: label.clone(),
+                    node: element,
+                    kind: Kind::Moved,
+                    is_cause: false,
+                });
+            }
+            let first = items.len();
+            self.select(label, element, is_new, items);
+            let needs_context = name.is_none() && names.len() > 1 && element.edit() == Edit::Update;
+            if let Some(Item { kind: Kind::Branch(inside), .. }) = items.get_mut(first)
+                && needs_context
+                && element.children().any(is_telling)
+            {
+                inside.insert(
+                    0,
+                    Item {
+                        label: Label::NONE,
+                        node: element,
+                        kind: Kind::Context,
+                        is_cause: false,
+                    },
+                );
+            }
+        }
+    }
+}
+
+impl<'a> Item<'a> {
+    pub(super) fn remark(node: Node<'a>, remark: String) -> Self {
+        Self { label: Label::NONE, node, kind: Kind::Remark(remark), is_cause: false }
+    }
+}
+
+fn is_scalar(node: Node<'_>) -> bool {
+    matches!(node.content(), Content::Scalar(_))
+}
+
+pub(super) fn is_null(node: Node<'_>) -> bool {
+    matches!(node.content(), Content::Scalar(sides) if sides.latest() == Scalar::Null)
+}
+
+/// Returns whether a member is kept and has a value that helps to recognise its object.
+pub(super) fn is_telling(member: Node<'_>) -> bool {
+    member.edit() == Edit::Keep
+        && member.step().key().is_some()
+        && !is_blank(member)
+        && matches!(member.content(), Content::Scalar(sides) if sides.latest() != Scalar::Bool(false))
+}
+
+/// Returns whether every side is null or empty.
+fn is_blank(node: Node<'_>) -> bool {
+    match node.content() {
+        Content::Scalar(sides) => {
+            sides.before().into_iter().chain(sides.after()).all(|side| match side {
+                Scalar::String(text) => text.as_str().is_empty(),
+                side => side == Scalar::Null,
+            })
+        }
+        // A list with an element is never empty: a block that has no attributes may mean much.
+        Content::Collection(shape) => {
+            !node.is_partly_unknown()
+                && (node.edit() != Edit::Update)
+                && node.children().all(|member| shape.is_keyed() && is_null(member))
+        }
+        Content::Retyped { before, after } => is_blank(before) && is_blank(after),
+        _ => false,
+    }
+}
+
+fn have_comments_changed(node: Node<'_>, inner: Node<'_>) -> bool {
+    fn comments(text: &str) -> Vec<&str> {
+        let comment = |line: &'_ str| {
+            line.trim_start().starts_with('#').then(|| line.find('#')).flatten().or(line.find(" #"))
+        };
+        let mut comments: Vec<_> =
+            text.lines().filter_map(|line| Some(line.get(comment(line)?..)?.trim())).collect();
+        comments.sort_unstable();
+        comments
+    }
+
+    // What looks like a comment may be part of a value, whose change is told anyway.
+    let mut is_in_values = false;
+    inner.visit(|_, node| {
+        let mut texts =
+            node.text().into_iter().flat_map(|text| text.before().into_iter().chain(text.after()));
+        is_in_values |= node.edit() != Edit::Keep && texts.any(|text| text.as_str().contains('#'));
+        node.edit() != Edit::Keep
+    });
+    let sides = node.text().map(|text| text.map(|text| comments(text.as_str())));
+    !is_in_values && sides.is_some_and(|sides| sides.as_ref().before() != sides.as_ref().after())
+}

@@ -1,0 +1,120 @@
+//! One line of a digest.
+
+use std::hash::{Hash, Hasher};
+
+/// The width that lines are fitted to. A value that cannot be split makes its line longer.
+pub(super) const WIDTH: usize = 110;
+
+/// A line of text, with the role of each piece.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Line {
+    depth: usize,
+    sign: Sign,
+    text: String,
+    /// Where each piece ends.
+    pieces: Vec<(usize, Role)>,
+}
+
+/// What a [`Line`] says of its value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Sign {
+    /// It is new.
+    Create,
+    /// It changes or moves.
+    Update,
+    /// It goes away.
+    Delete,
+    /// It is known only after apply.
+    Unknown,
+    /// It stays, or the line is a remark.
+    Context,
+}
+
+impl Sign {
+    /// Returns `+`, `~`, `-`, `?` or a space.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Create => "+",
+            Self::Update => "~",
+            Self::Delete => "-",
+            Self::Unknown => "?",
+            Self::Context => " ",
+        }
+    }
+}
+
+/// What a piece of a [`Line`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// A path, or punctuation.
+    Plain,
+    /// An old value.
+    Old,
+    /// The words of an old value that go.
+    OldWords,
+    /// A new value.
+    New,
+    /// The words of a new value that come.
+    NewWords,
+    /// A remark, or context.
+    Note,
+    /// The label of a cause of replacement.
+    Cause,
+}
+
+impl Line {
+    /// Returns how many lines this one is nested under. A line's children follow it directly.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// Returns what the line says of its value.
+    pub fn sign(&self) -> Sign {
+        self.sign
+    }
+
+    /// Returns the text, without indentation or sign.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Returns the text in pieces.
+    pub fn pieces(&self) -> impl Iterator<Item = (Role, &str)> {
+        self.pieces.iter().scan(0, |start, &(end, role)| {
+            Some((role, self.text.get(std::mem::replace(start, end)..end)?))
+        })
+    }
+
+    /// Returns whether the line is a value with no path before it, as an output's may be.
+    pub fn is_bare_value(&self) -> bool {
+        self.pieces.first().is_some_and(|piece| piece.1 != Role::Plain)
+    }
+
+    pub(super) fn new(depth: usize, sign: Sign) -> Self {
+        Self { depth, sign, text: String::new(), pieces: Vec::new() }
+    }
+
+    /// Adds text that is already safe to print.
+    pub(super) fn with(self, role: Role, text: &str) -> Self {
+        self.write(role, |out| out.push_str(text))
+    }
+
+    pub(super) fn write(mut self, role: Role, write: impl FnOnce(&mut String)) -> Self {
+        let start = self.text.len();
+        write(&mut self.text);
+        match self.pieces.last_mut() {
+            _ if self.text.len() == start => {}
+            Some((end, last)) if *last == role => *end = self.text.len(),
+            _ => self.pieces.push((self.text.len(), role)),
+        }
+        self
+    }
+}
+
+impl Hash for Line {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.depth, self.sign, &self.text).hash(state);
+    }
+}
