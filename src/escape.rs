@@ -42,7 +42,7 @@ pub fn push_quoted(out: &mut String, text: &str) {
 
 /// Appends what [`push_quoted`] puts between the quotes.
 pub(crate) fn push_unquoted(out: &mut String, text: &str) {
-    if all_bytes(text, |byte| is_printable_ascii(byte) & (byte != b'"') & (byte != b'\\')) {
+    if all_bytes(text, |byte| is_printable_ascii(byte) && !matches!(byte, b'"' | b'\\')) {
         out.push_str(text);
     } else {
         push_escaped(out, text, |c| matches!(c, '"' | '\\') || is_unsafe(c) || is_invisible(c));
@@ -69,8 +69,8 @@ fn is_printable_ascii(byte: u8) -> bool {
 }
 
 /// Like `Iterator::all`, without the early exit that would stop the loop being vectorised.
-fn all_bytes(text: &str, test: impl Fn(u8) -> bool) -> bool {
-    text.bytes().fold(true, |all, byte| all & test(byte))
+fn all_bytes(text: &str, holds: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(true, |all, byte| all & holds(byte))
 }
 
 fn is_invisible(c: char) -> bool {

@@ -113,7 +113,8 @@ fn walk<'a>(
             cursor.freeze();
         }
         let mut walk = Walk::new(policy, secrecy, &subject.entry.address);
-        let (values, bytes) = cursor.values().map(|side| side.size()).max().unwrap_or_default();
+        let (values, bytes) =
+            cursor.values().map(super::super::input::value::Value::size).max().unwrap_or_default();
         walk.tree.reserve(values + values / 8, bytes);
         walk.node(Step::Whole, &mut cursor, Flags::NONE);
         walk

@@ -44,16 +44,15 @@ impl<'a> Guide<'a> {
     pub(super) fn member(self, key: &str) -> (Self, Role) {
         match self {
             Self::Resource => (Self::Dynamic, Role::ATTRIBUTE),
-            Self::Typed(Type::Object(object)) => match object.member(key) {
-                Some(Member { of, sensitive, write_only, .. }) => {
+            Self::Typed(Type::Object(object)) => {
+                if let Some(Member { of, sensitive, write_only, .. }) = object.member(key) {
                     let (is_sensitive, is_write_only) = (*sensitive, *write_only);
                     (Self::of(of), Role { is_sensitive, is_write_only, ..Role::ATTRIBUTE })
-                }
-                None => {
+                } else {
                     let (guide, role) = self.contradicted().member(key);
                     (guide, Role { is_undeclared: true, is_attribute: true, ..role })
                 }
-            },
+            }
             Self::Typed(Type::Map(element, _)) => (Self::of(element), Role::VALUE),
             Self::Contradicted(expected) => {
                 let object = expected.innermost_object();

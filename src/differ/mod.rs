@@ -2,7 +2,6 @@
 
 mod context;
 mod cursor;
-mod elements;
 mod entry;
 mod guide;
 mod options;
@@ -56,7 +55,7 @@ pub fn diff(plan: &Plan, options: &Options) -> Result<Diff, Error> {
     for ((section, entry), outcome) in entries.into_iter().zip(outcomes) {
         match outcome {
             Outcome::Kept if section == Section::Outputs => {
-                diff.kept_outputs.push(entry.name.clone())
+                diff.kept_outputs.push(entry.name.clone());
             }
             Outcome::Kept => {}
             Outcome::Irrelevant => diff.omitted.irrelevant_drift += 1,

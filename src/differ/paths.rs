@@ -80,8 +80,10 @@ impl<'a> Paths<'a> {
 
     pub(super) fn key(self, key: &str) -> Self {
         let order = |path: &Vec<PathStep>| path.get(self.depth)?.name().map(|name| name.cmp(key));
-        let start = self.paths.partition_point(|path| order(path).is_none_or(|o| o.is_lt()));
-        let end = self.paths.partition_point(|path| order(path).is_none_or(|o| o.is_le()));
+        let start =
+            self.paths.partition_point(|path| order(path).is_none_or(std::cmp::Ordering::is_lt));
+        let end =
+            self.paths.partition_point(|path| order(path).is_none_or(std::cmp::Ordering::is_le));
         Self { paths: self.paths.get(start..end).unwrap_or_default(), depth: self.depth + 1 }
     }
 

@@ -43,12 +43,12 @@ pub(super) fn body(change: &Change, detail: Detail) -> Vec<Line> {
 fn folded(folded: &Folded<'_>, sign: Sign, what: &str) -> Option<Line> {
     let total: usize = folded.0.iter().map(|under| under.count).sum();
     let mut names = String::new();
-    let mut named = 0;
+    let mut listed = 0;
     for under in &folded.0 {
         if names.len() > MOST_LISTED {
             break;
         }
-        names.push_str(if named == 0 { "" } else { ", " });
+        names.push_str(if listed == 0 { "" } else { ", " });
         let paths = under.paths.join(", ");
         if under.count == 1 || under.count <= MOST_NAMED && paths.len() <= WIDTH {
             names.push_str(&paths);
@@ -56,9 +56,9 @@ fn folded(folded: &Folded<'_>, sign: Sign, what: &str) -> Option<Line> {
             let attribute = spell(std::slice::from_ref(&under.attribute));
             names.extend([attribute, format!(" ({})", under.count)]);
         }
-        named += under.count;
+        listed += under.count;
     }
-    let rest = if named < total { format!(" and {} more", total - named) } else { String::new() };
+    let rest = if listed < total { format!(" and {} more", total - listed) } else { String::new() };
     (total > 0)
         .then(|| Line::new(0, sign).with(Role::Note, &format!("{total} {what}: {names}{rest}")))
 }

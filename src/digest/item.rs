@@ -86,7 +86,9 @@ impl<'a> Folded<'a> {
 
 pub(super) fn spell(labels: &[Label<'_>]) -> String {
     let mut path = String::new();
-    labels.iter().for_each(|label| label.push_to(&mut path));
+    for label in labels {
+        label.push_to(&mut path);
+    }
     path
 }
 

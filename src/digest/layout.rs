@@ -63,7 +63,9 @@ impl Layout {
         self.push(start(sign(node.edit()), path, place), place);
         let place = Place { depth: place.depth + 1, is_cause: false, ..place };
         let mut path = String::new();
-        children.iter().for_each(|child| self.item(child, &mut path, place));
+        for child in children {
+            self.item(child, &mut path, place);
+        }
     }
 
     fn enter_document(
@@ -89,15 +91,16 @@ impl Layout {
         path: &str,
         place: Place,
     ) -> bool {
+        let is_root = path.is_empty() && place.depth == 0;
         let is_whole = node.edit() == Edit::Create
             && !node.children().any(Node::contains_cause)
             && !children.iter().any(|child| matches!(child.kind, Kind::Remark(_)))
-            && !(path.is_empty() && place.depth == 0);
+            && !is_root;
         let shows_nulls = self.is_expanded || place.is_in_document;
         let value = is_whole.then(|| inline::value(node, room(path, place), shows_nulls)).flatten();
         value
             .map(|value| {
-                self.push(assign(Sign::Create, path, place).with(Role::New, &value), place)
+                self.push(assign(Sign::Create, path, place).with(Role::New, &value), place);
             })
             .is_some()
     }
@@ -191,12 +194,11 @@ impl Layout {
     fn aside(&mut self, node: Node<'_>, kind: &Kind<'_>, path: &str, place: Place) {
         let line = match (kind, node.step()) {
             (Kind::Removed, _) => {
-                match inline::value(node, room(path, place), place.is_in_document) {
-                    Some(old) => assign(Sign::Delete, path, place).with(Role::Old, &old),
-                    None => {
-                        let size = format!("({})", count(inline::size(node), "value"));
-                        assign(Sign::Delete, path, place).with(Role::Note, &size)
-                    }
+                if let Some(old) = inline::value(node, room(path, place), place.is_in_document) {
+                    assign(Sign::Delete, path, place).with(Role::Old, &old)
+                } else {
+                    let size = format!("({})", count(inline::size(node), "value"));
+                    assign(Sign::Delete, path, place).with(Role::Note, &size)
                 }
             }
             (Kind::Moved, Step::Index { before: Some(old), after: Some(new) }) => {

@@ -133,8 +133,8 @@ impl Type {
 
     fn fits_legacy_sdk(&self) -> bool {
         match self {
-            Self::Primitive(_) => true,
-            Self::Object(Object { declared: Declared::Block, .. })
+            Self::Primitive(_)
+            | Self::Object(Object { declared: Declared::Block, .. })
             | Self::List(_, Declared::Block)
             | Self::Set(_, Declared::Block) => true,
             Self::List(inner, Declared::Type)

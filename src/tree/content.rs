@@ -196,6 +196,7 @@ impl<'a> Text<'a> {
 /// All that the tree knows of a secret.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub struct Hidden {
     /// Whether the value changes, and not only its sensitivity.
     pub changed: bool,

@@ -5,7 +5,7 @@ mod similarity;
 mod terraform;
 
 use super::Policy;
-use super::elements::{Element, Elements};
+use super::cursor::{Element, Elements};
 use super::guide::Guide;
 use crate::input::value::{Kind, Value};
 use crate::sequence::{Match, Tokens, gaps};

@@ -1,7 +1,7 @@
 //! Pairs elements as a reader would: the equal ones, then by name, then by likeness.
 
 use super::{Pair, by_content, equal_anywhere, similarity, tokens, values};
-use crate::differ::elements::Elements;
+use crate::differ::cursor::Elements;
 use crate::input::value::Value;
 use crate::sequence::{Match, ascending, gaps};
 use crate::tree::{IDENTIFYING_FIELDS, Shape};

@@ -7,7 +7,7 @@ use foldhash::quality::FixedState;
 
 use super::review::have_different_names;
 use super::values;
-use crate::differ::elements::{Element, Elements};
+use crate::differ::cursor::{Element, Elements};
 use crate::input::value::{Kind, Value};
 use crate::sequence::Match;
 

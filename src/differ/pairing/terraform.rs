@@ -1,7 +1,7 @@
 //! The pairings that Terraform's output shows.
 
 use super::{Pair, aligned, by_content, by_position, equal_anywhere, tokens, values};
-use crate::differ::elements::Elements;
+use crate::differ::cursor::Elements;
 use crate::input::value::{Kind, Value};
 use crate::sequence::{Match, Tokens, gaps};
 use crate::tree::Shape;

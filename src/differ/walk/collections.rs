@@ -2,8 +2,8 @@
 
 use super::{Outcome, Walk};
 use crate::differ::Policy;
+use crate::differ::cursor::Elements;
 use crate::differ::cursor::{Cursor, Fit, Relevance};
-use crate::differ::elements::Elements;
 use crate::differ::pairing::{self, Pair};
 use crate::differ::paths::Paths;
 use crate::input::value::Kind;

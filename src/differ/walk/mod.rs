@@ -1,6 +1,7 @@
 //! The one walk: from a cursor to a tree.
 
 mod collections;
+mod documents;
 mod scalars;
 
 use foldhash::HashSet;

@@ -56,7 +56,9 @@ impl Printer<'_> {
                 "No changes. Your infrastructure {still}matches the configuration."
             ));
         }
-        notices(diff).iter().for_each(|notice| self.out.notice(notice, ""));
+        for notice in notices(diff) {
+            self.out.notice(&notice, "");
+        }
     }
 
     fn section(&mut self, heading: &str) {

@@ -34,7 +34,7 @@ impl Printer<'_> {
                 if let Some(text) = multi_line(sides.latest()) {
                     self.open_heredoc(node, manner);
                     text.split('\n').for_each(|line| {
-                        self.heredoc_line(without_return(line), Edit::Keep, indent)
+                        self.heredoc_line(without_return(line), Edit::Keep, indent);
                     });
                     self.close_heredoc(indent);
                     self.null_suffix(node.edit(), manner);

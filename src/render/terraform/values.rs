@@ -65,7 +65,7 @@ impl Printer<'_> {
                     self.value(
                         before,
                         indent,
-                        Manner { becomes_unknown, is_cause, ..manner.without_null() },
+                        Manner { is_cause, becomes_unknown, ..manner.without_null() },
                     );
                     self.arrow();
                 }

@@ -1,33 +1,33 @@
 //! The cursor's step into the elements of two arrays.
 
-use super::cursor::{Blanks, Cursor, Relevance, marking};
-use super::guide::Role;
-use super::pairing::Pair;
+use super::{Blanks, Cursor, Relevance, marking};
+use crate::differ::guide::Role;
+use crate::differ::pairing::Pair;
 use crate::input::value::Value;
 use crate::tree::Edit;
 
-pub(super) struct Elements<'a> {
-    pub(super) before: Vec<Element<'a>>,
-    pub(super) after: Vec<Element<'a>>,
+pub(in crate::differ) struct Elements<'a> {
+    pub(in crate::differ) before: Vec<Element<'a>>,
+    pub(in crate::differ) after: Vec<Element<'a>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Element<'a> {
+pub(in crate::differ) struct Element<'a> {
     /// `None` where an old plan left an unknown element out.
-    pub(super) value: Option<Value<'a>>,
-    pub(super) unknown: Option<Value<'a>>,
-    pub(super) mask: Option<Value<'a>>,
+    pub(in crate::differ) value: Option<Value<'a>>,
+    pub(in crate::differ) unknown: Option<Value<'a>>,
+    pub(in crate::differ) mask: Option<Value<'a>>,
 }
 
 impl<'a> Element<'a> {
     /// Returns the value, unless some of it is unknown, and so equal to nothing.
-    pub(super) fn known(&self) -> Option<Value<'a>> {
+    pub(in crate::differ) fn known(&self) -> Option<Value<'a>> {
         self.value.filter(|_| self.unknown.is_none())
     }
 }
 
 impl<'a> Elements<'a> {
-    pub(super) fn of(cursor: &Cursor<'a>) -> Self {
+    pub(in crate::differ) fn of(cursor: &Cursor<'a>) -> Self {
         // A mask on the whole array covers each element.
         let mark = |mask: Option<Value<'a>>, at| {
             marking(
@@ -52,11 +52,11 @@ impl<'a> Elements<'a> {
         Self { before: before.collect(), after: after.collect() }
     }
 
-    pub(super) fn lengths(&self) -> (usize, usize) {
+    pub(in crate::differ) fn lengths(&self) -> (usize, usize) {
         (self.before.len(), self.after.len())
     }
 
-    pub(super) fn cursor(&self, parent: &Cursor<'a>, pair: Pair) -> Cursor<'a> {
+    pub(in crate::differ) fn cursor(&self, parent: &Cursor<'a>, pair: Pair) -> Cursor<'a> {
         let old = pair.before.and_then(|at| self.before.get(at));
         let new = pair.after.and_then(|at| self.after.get(at));
         let position = pair.before.or(pair.after).unwrap_or_default();
@@ -93,7 +93,7 @@ impl<'a> Elements<'a> {
     ///
     /// What one side shows at a position may be the secret that the other marks there, and a
     /// pairing that is only a guess must not set the two apart. In a set, any position counts.
-    pub(super) fn exposed(&self, pairs: &[Pair], is_set: bool) -> Vec<bool> {
+    pub(in crate::differ) fn exposed(&self, pairs: &[Pair], is_set: bool) -> Vec<bool> {
         let guesses = || pairs.iter().filter(|pair| !pair.is_certain);
         let loose_masks = |side: &[Element<'a>], position: fn(&Pair) -> Option<usize>| {
             let mut masks = vec![None; side.len()];

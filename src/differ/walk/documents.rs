@@ -1,0 +1,102 @@
+//! The walk's step into the documents and encodings inside strings.
+
+use super::{Outcome, Walk};
+use crate::differ::Policy;
+use crate::differ::cursor::Cursor;
+use crate::differ::secrets::Copies;
+use crate::input::embedded::{self, Allowance};
+use crate::input::value::{Document, Kind, Value};
+use crate::tree::store::{Body, Flags};
+use crate::tree::{Encoding, Sides, Step};
+
+impl Walk<'_> {
+    /// Diffs what the strings hold, if every side holds the same sort of thing.
+    pub(super) fn embedded(
+        &mut self,
+        cursor: &Cursor<'_>,
+        values: Sides<Value<'_>>,
+        copies: Sides<&Copies>,
+    ) -> Option<Outcome> {
+        let texts = values.map(Value::text);
+        let is_outermost = self.allowance.is_none();
+        let mut allowance = self.allowance.unwrap_or_else(|| {
+            Allowance::for_text(cursor.values().map(|value| value.text().len()).sum())
+        });
+        let is_wanted = match self.policy {
+            Policy::Terraform => cursor.values().any(|value| value.text().starts_with(['{', '['])),
+            Policy::Review => {
+                matches!(values, Sides::Changed(..) | Sides::Created(_))
+                    && cursor.values().all(|value| value.kind() == Kind::String)
+            }
+        };
+        if !is_wanted || !allowance.enter() {
+            return None;
+        }
+        self.allowance = Some(allowance);
+        let outcome = match self.policy {
+            Policy::Terraform => self.terraform_json(cursor, texts),
+            Policy::Review => self.unfold(texts).map(Ok),
+        };
+        self.allowance = self.allowance.filter(|_| !is_outermost).map(Allowance::leave);
+        Some(match outcome? {
+            Ok(encoding) => (values.edit(), Body::Embedded(encoding, self.store(values, copies))),
+            Err(HalfJson) => self.retyped(cursor),
+        })
+    }
+
+    fn terraform_json(
+        &mut self,
+        cursor: &Cursor<'_>,
+        texts: Sides<&str>,
+    ) -> Option<Result<Encoding, HalfJson>> {
+        let depth = self.open.len();
+        let documents = texts.map(|text| {
+            text.starts_with(['{', '[']).then(|| embedded::json(text, depth)).flatten()
+        });
+        if let Sides::Changed(Some(_), None) | Sides::Changed(None, Some(_)) = documents {
+            return Some(Err(HalfJson));
+        }
+        self.inner(documents.transpose()?.as_ref().map(Document::root), cursor.key);
+        Some(Ok(Encoding::Json))
+    }
+
+    fn unfold(&mut self, texts: Sides<&str>) -> Option<Encoding> {
+        let depth = self.open.len();
+        if let Some(documents) = texts.map(|text| embedded::json(text, depth)).transpose() {
+            self.inner(documents.as_ref().map(Document::root), "");
+            return Some(Encoding::Json);
+        }
+        let allowance = self.allowance.as_mut()?;
+        // New YAML is best read as it was written.
+        if let Sides::Changed(old, new) = texts
+            && let Some(old) = embedded::yaml_data(old, depth, allowance)
+            && let Some(new) = embedded::yaml_data(new, depth, allowance)
+        {
+            let streams = Sides::Changed(old.root(), new.root());
+            let only = streams.map(|stream| stream.at(0).filter(|_| stream.len() == 1));
+            self.inner(only.transpose().unwrap_or(streams), "");
+            return Some(Encoding::Yaml);
+        }
+        let decoded = texts.map(|text| embedded::base64(text, allowance)).transpose()?;
+        let decoded = decoded.as_ref();
+        let is_readable =
+            |text: &str| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
+        let mut sides = decoded.before().into_iter().chain(decoded.after());
+        if !sides.clone().all(|side| is_readable(&side.text))
+            || !sides.any(|side| side.text.contains('\n'))
+        {
+            return None;
+        }
+        let documents = decoded.map(|side| Document::string(&side.text));
+        self.inner(documents.as_ref().map(Document::root), "");
+        Some(if decoded.latest().was_gzipped { Encoding::Base64Gzip } else { Encoding::Base64 })
+    }
+
+    fn inner(&mut self, roots: Sides<Value<'_>>, key: &str) {
+        let mut cursor = Cursor { key, ..Cursor::new(roots.before(), roots.after()) };
+        self.node(Step::Whole, &mut cursor, Flags::NONE);
+    }
+}
+
+/// One side is JSON and the other is not, which Terraform shows as a change of kind.
+struct HalfJson;
