@@ -1,11 +1,12 @@
 //! The flags. Their doc comments are the text of `--help` and of the man page.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, ValueEnum};
 use plandiff::ActionKind;
+use plandiff::digest::Detail;
 
+use crate::failure::Failure;
 use crate::source::Source;
 
 const EXAMPLES: &str = "\
@@ -28,6 +29,16 @@ Exit status:
   2  Something changes, with --detailed-exitcode
   3  A resource has an action that --fail-on names";
 
+const COMPARE_EXAMPLES: &str = "\
+Examples:
+  plandiff compare approved.json saved.tfplan --detailed-exitcode
+  plandiff compare yesterday.json today.json --format markdown
+
+Exit status:
+  0  Success
+  1  Any error, a wrong flag or an unreadable entry included
+  2  The plans differ, with --detailed-exitcode";
+
 /// Turns Terraform and OpenTofu plans into a diff that people can trust and read
 #[derive(Debug, Parser)]
 #[command(name = "plandiff", version, max_term_width = 100, after_help = EXAMPLES)]
@@ -35,6 +46,9 @@ pub(crate) enum Command {
     /// Show what one or more plans change
     #[command(after_help = DIFF_EXAMPLES)]
     Diff(DiffArgs),
+    /// Show how two plans differ
+    #[command(after_help = COMPARE_EXAMPLES)]
+    Compare(CompareArgs),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -93,6 +107,31 @@ pub(crate) struct DiffArgs {
     pub(crate) strict: bool,
 }
 
+#[derive(Debug, Args)]
+pub(crate) struct CompareArgs {
+    /// The earlier plan, as JSON or binary; - is standard input
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    pub(crate) old: Source,
+
+    /// The later plan
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    pub(crate) new: Source,
+
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+
+    /// How to write the comparison
+    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
+    pub(crate) format: CompareFormat,
+
+    #[command(flatten)]
+    pub(crate) display: Display,
+
+    /// Exit with 2 if the plans differ
+    #[arg(long, help_heading = "Gates")]
+    pub(crate) detailed_exitcode: bool,
+}
+
 /// How plans are read.
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Input")]
@@ -114,16 +153,71 @@ pub(crate) struct Display {
     #[arg(help = "When to use colour; auto means on a terminal, unless NO_COLOR is set")]
     pub(crate) color: ColorChoice,
 
+    /// Fold nothing
+    #[arg(long, conflicts_with = "summary")]
+    expand: bool,
+
+    /// List only addresses and totals
+    #[arg(long)]
+    summary: bool,
+
+    /// The most bytes that markdown may take [default: 65000]
+    #[arg(long, value_name = "N")]
+    max_bytes: Option<usize>,
+
     /// Print secrets in clear
     #[arg(long)]
     pub(crate) show_sensitive: bool,
 }
 
+impl Display {
+    /// Refuses a flag whose promise `format` would not keep.
+    pub(crate) fn check(&self, format: Format) -> Result<(), Failure> {
+        let misfits = [
+            ("--expand", self.expand && format == Format::Terraform),
+            ("--summary", self.summary && matches!(format, Format::Terraform | Format::Json)),
+            ("--max-bytes", self.max_bytes.is_some()),
+        ];
+        match misfits.into_iter().find(|(_, is_misfit)| *is_misfit) {
+            Some((flag, _)) => Err(Failure::new(format!(
+                "{flag} does not apply to --format {}",
+                spelling(&format)
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn detail(&self) -> Detail {
+        match (self.expand, self.summary) {
+            (true, _) => Detail::Expanded,
+            (_, true) => Detail::Summary,
+            _ => Detail::Folded,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
     #[default]
+    Review,
     Terraform,
     Json,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum CompareFormat {
+    #[default]
+    Review,
+    Json,
+}
+
+impl From<CompareFormat> for Format {
+    fn from(format: CompareFormat) -> Self {
+        match format {
+            CompareFormat::Review => Self::Review,
+            CompareFormat::Json => Self::Json,
+        }
+    }
 }
 
 /// The names of the library's [`ActionKind`]s.
@@ -157,8 +251,7 @@ impl From<Kind> for ActionKind {
     }
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
-    }
+/// Returns `value` as it is typed on the command line.
+pub(crate) fn spelling(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

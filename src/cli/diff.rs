@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 
+use plandiff::digest::Digest;
 use plandiff::tree::Diff;
 use plandiff::{Filter, Options, Policy, escape, render};
 
@@ -23,6 +24,7 @@ struct Named {
 }
 
 pub(crate) fn run(args: &DiffArgs) -> Result<Status, Failure> {
+    args.display.check(args.format)?;
     let inputs = load(&args.plans, &args.reading)?;
     let mut diffs = ManuallyDrop::new(diff_all(&inputs, args)?);
     let verdict = judge(&diffs, args);
@@ -80,7 +82,10 @@ fn filter(args: &DiffArgs) -> Filter {
 fn write(diffs: &[Named], args: &DiffArgs, out: &mut impl Write) -> io::Result<()> {
     let color = console::color(args.display.color);
     let are_several = diffs.len() > 1;
+    let labelled: Vec<_> = diffs.iter().map(|named| (named.label.as_str(), &named.diff)).collect();
+    let digest = || ManuallyDrop::new(Digest::new(&labelled, args.display.detail()));
     match args.format {
+        Format::Review => render::review(&digest(), color, out),
         Format::Terraform => diffs.iter().enumerate().try_for_each(|(position, named)| {
             if are_several {
                 let gap = if position == 0 { "" } else { "\n" };

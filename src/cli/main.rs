@@ -1,6 +1,7 @@
 //! The `plandiff` command: flags, files and exit status, over the library's public API.
 
 mod args;
+mod compare;
 mod console;
 mod diff;
 mod failure;
@@ -43,6 +44,7 @@ fn main() -> ExitCode {
 fn run(command: &Command) -> Result<Status, Failure> {
     match command {
         Command::Diff(args) => return diff::run(args),
+        Command::Compare(args) => return compare::run(args),
         Command::Completions { shell } => {
             // The generator panics if its writer fails, so it gets one that cannot.
             let mut script = Vec::new();

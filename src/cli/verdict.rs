@@ -3,7 +3,7 @@
 use plandiff::tree::{AnomalyKind, Change, Diff};
 use plandiff::{ActionKind, escape};
 
-use crate::args::Kind;
+use crate::args::{Kind, spelling};
 use crate::console;
 use crate::status::Status;
 
@@ -43,7 +43,7 @@ impl Verdict {
         for change in diff.resources.iter().chain(&diff.invocations).filter(is_applied) {
             let mut kinds = forbidden.iter();
             if let Some(kind) = kinds.find(|kind| ActionKind::from(**kind).matches(change)) {
-                let address = escape::line(&change.address);
+                let (address, kind) = (escape::line(&change.address), spelling(kind));
                 self.forbidden.push(format!("{name}: {address} matches --fail-on {kind}"));
             }
         }
