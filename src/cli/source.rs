@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fmt;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
@@ -32,7 +32,12 @@ impl Source {
 
     /// Returns the size, if it is known before reading.
     pub(crate) fn size(&self) -> Option<u64> {
-        Some(self.regular_file()?.metadata().ok()?.len())
+        let path = match self {
+            // On Unix this describes the file that standard input is redirected from.
+            Self::Stdin => Path::new("/dev/stdin"),
+            Self::File(path) => path,
+        };
+        path.metadata().ok().filter(Metadata::is_file).map(|file| file.len())
     }
 
     pub(crate) fn read(&self) -> Result<Vec<u8>, Failure> {
@@ -43,7 +48,7 @@ impl Source {
                      `terraform show -json FILE | plandiff diff`",
                 ));
             }
-            Self::Stdin => read_within_limit(io::stdin().lock(), None),
+            Self::Stdin => read_within_limit(io::stdin().lock(), self.size()),
             Self::File(path) => {
                 File::open(path).and_then(|file| read_within_limit(file, self.size()))
             }
