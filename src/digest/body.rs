@@ -7,7 +7,7 @@ use super::{Detail, echo};
 use crate::tree::{Action, Change, Edit, Mode};
 
 /// The most bytes that the names of folded values take.
-const MOST_LISTED: usize = 2 * WIDTH;
+const MOST_LISTED: usize = 3 * WIDTH / 2;
 
 pub(super) fn body(change: &Change, detail: Detail) -> Vec<Line> {
     let (root, is_expanded) = (change.root(), detail == Detail::Expanded);
@@ -30,7 +30,8 @@ pub(super) fn body(change: &Change, detail: Detail) -> Vec<Line> {
         layout.item(item, &mut String::new(), Place::default());
     }
     let mut lines = layout.lines;
-    lines.extend(folded(&selector.blank, Sign::Update, "between null and empty"));
+    let blank = if root.edit() == Edit::Create { Sign::Create } else { Sign::Update };
+    lines.extend(folded(&selector.blank, blank, "null or empty"));
     lines.extend(folded(&selector.unknown, Sign::Unknown, "known after apply"));
     if change.action == Action::Update && root.edit() == Edit::Keep && lines.is_empty() {
         let remark = "no value changes: only a type, a sensitivity or the provider's own state";

@@ -5,9 +5,9 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::item::{Item, Kind, Label, spell};
+use super::item::{Item, Kind, Label, is_null, spell};
 use super::wording::count;
-use crate::tree::{Content, Node};
+use crate::tree::{Content, Edit, Node};
 
 /// How many leaves of an attribute are used to find its original.
 const SAMPLES: usize = 32;
@@ -27,6 +27,8 @@ pub(super) fn fold(attributes: &mut [Item<'_>]) {
             sample(item, 0, &mut samples);
         }
         let original = samples.iter().find_map(|leaf| earlier.get(*originals.get(leaf)?));
+        // A cause of replacement is left to another attribute only if that is a cause too.
+        let original = original.filter(|o| o.node.contains_cause() || !item.node.contains_cause());
         if !original.is_some_and(|original| subtract_if_echo(item, original)) {
             for leaf in samples {
                 originals.insert(leaf, at);
@@ -41,15 +43,24 @@ fn is_long(node: Node<'_>) -> bool {
 
 fn sample(item: &Item<'_>, path: u64, samples: &mut Vec<u64>) {
     let Kind::Branch(children) = &item.kind else {
-        let value = match item.node.content() {
+        // What is removed is told apart by its first value.
+        let first = std::iter::successors(Some(item.node), |node| {
+            node.children().find(|&child| !is_null(child))
+        });
+        let node = if matches!(item.kind, Kind::Removed) {
+            first.last().unwrap_or(item.node)
+        } else {
+            item.node
+        };
+        let value = match node.content() {
             Content::Scalar(sides) => Some(sides),
             _ => None,
         };
         return samples.push(FixedState::default().hash_one((
             path,
-            item.node.edit(),
+            node.edit(),
             value,
-            item.node.text(),
+            node.text(),
         )));
     };
     for child in children {
@@ -130,7 +141,9 @@ impl<'a> Overlap<'a> {
 
 /// Takes out of `echo` what `original` has too, and returns whether anything is left.
 fn subtract<'a>(echo: &mut Item<'a>, original: &Item<'a>) -> bool {
-    let is_told = !echo.is_cause || original.is_cause;
+    if echo.is_cause && !original.is_cause {
+        return true;
+    }
     let (Kind::Branch(echoes), Kind::Branch(originals)) = (&mut echo.kind, &original.kind) else {
         return !is_same_leaf(echo, original);
     };
@@ -139,23 +152,34 @@ fn subtract<'a>(echo: &mut Item<'a>, original: &Item<'a>) -> bool {
         matches!(echo.kind, Kind::Context)
             || finder.find(echo).is_none_or(|original| subtract(echo, original))
     });
-    let has_more = echoes.iter().any(|echo| !matches!(echo.kind, Kind::Context));
-    if !has_more && !is_told {
-        echoes.push(Item::remark(echo.node, "as above".to_owned()));
-    }
-    has_more || !is_told
+    echoes.iter().any(|echo| !matches!(echo.kind, Kind::Context))
 }
 
 fn is_same_leaf(a: &Item<'_>, b: &Item<'_>) -> bool {
     (a.node.edit(), a.is_cause) == (b.node.edit(), b.is_cause)
         && match (&a.kind, &b.kind) {
             (Kind::Leaf, Kind::Leaf) => is_same_value(a.node, b.node),
-            (Kind::Removed, Kind::Removed) | (Kind::Context, Kind::Context) => true,
+            (Kind::Removed, Kind::Removed) => holds_all_of(a.node, b.node),
+            (Kind::Context, Kind::Context) => true,
             (Kind::Moved, Kind::Moved) => a.node.step() == b.node.step(),
             (Kind::Reordered(a), Kind::Reordered(b)) => a == b,
             (Kind::Remark(a), Kind::Remark(b)) => a == b,
             _ => false,
         }
+}
+
+/// Returns whether one removed value held all that another did. It may have had defaults besides.
+fn holds_all_of(echo: Node<'_>, original: Node<'_>) -> bool {
+    let mut members = echo.children();
+    match (echo.content(), original.content()) {
+        (Content::Collection(_), Content::Collection(_)) => {
+            original.children().filter(|&member| !is_null(member)).all(|wanted| {
+                let found = members.find(|member| member.step() == wanted.step());
+                found.is_some_and(|found| holds_all_of(found, wanted))
+            })
+        }
+        _ => is_same_value(echo, original),
+    }
 }
 
 fn is_same_value(a: Node<'_>, b: Node<'_>) -> bool {
@@ -180,7 +204,7 @@ struct Finder<'i, 'a> {
 }
 
 /// Several items may share a label: a move and an edit, or the halves of a change of kind.
-type Place<'a> = (Label<'a>, crate::tree::Edit, std::mem::Discriminant<Kind<'a>>);
+type Place<'a> = (Label<'a>, Edit, std::mem::Discriminant<Kind<'a>>);
 
 fn place<'a>(item: &Item<'a>) -> Place<'a> {
     (item.label.clone(), item.node.edit(), std::mem::discriminant(&item.kind))

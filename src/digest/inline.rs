@@ -1,6 +1,6 @@
 //! A whole value on one line, where it fits.
 
-use super::item::{is_null, is_telling};
+use super::item::{is_no_blocks, is_null, is_telling};
 use crate::escape;
 use crate::tree::{Content, Node, Scalar, Text};
 
@@ -73,7 +73,9 @@ impl Writer {
     fn collection(&mut self, node: Node<'_>, is_keyed: bool) -> Option<()> {
         let shows_nulls = self.shows_nulls;
         let is_shown = |member: &Node<'_>| {
-            let is_absent = member.is_unset() || matches!(member.content(), Content::WriteOnly);
+            let is_absent = member.is_unset()
+                || is_no_blocks(*member)
+                || matches!(member.content(), Content::WriteOnly);
             !is_keyed || !is_absent && (shows_nulls || !is_null(*member))
         };
         self.out.push(if is_keyed { '{' } else { '[' });

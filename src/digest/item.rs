@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::escape;
-use crate::tree::{Content, Edit, Encoding, Node, Scalar, Shape, Step};
+use crate::tree::{Content, Edit, Encoding, Node, Scalar, Shape, Step, Syntax};
 
 /// More moves than this in one list are told as one reordering.
 const MOST_MOVES: usize = 3;
@@ -148,7 +148,8 @@ impl<'a> Selector<'a> {
         match node.content() {
             Content::Unknown { .. } if !is_element || is_in_new => self.unknown.add(&self.path),
             Content::Hidden(hidden) if hidden.unknown && is_in_new => self.unknown.add(&self.path),
-            _ if is_in_new => return !is_element && is_null(node),
+            _ if is_in_new && !is_element && is_padding(node) => self.blank.add(&self.path),
+            _ if is_in_new => return !is_element && (is_null(node) || is_no_blocks(node)),
             _ if !is_element && is_blank(node) => self.blank.add(&self.path),
             _ => return false,
         }
@@ -295,6 +296,21 @@ fn is_scalar(node: Node<'_>) -> bool {
 
 pub(super) fn is_null(node: Node<'_>) -> bool {
     matches!(node.content(), Content::Scalar(sides) if sides.latest() == Scalar::Null)
+}
+
+pub(super) fn is_no_blocks(node: Node<'_>) -> bool {
+    node.syntax() == Syntax::Block
+        && matches!(node.content(), Content::Collection(shape) if shape != Shape::Object)
+        && node.children().next().is_none()
+}
+
+/// Returns whether this is an object of nothing but nulls, as providers fill in for a type.
+fn is_padding(node: Node<'_>) -> bool {
+    node.syntax() == Syntax::Value
+        && matches!(node.content(), Content::Collection(Shape::Object))
+        && !node.is_partly_unknown()
+        && node.children().next().is_some()
+        && node.children().all(|member| is_null(member) || is_padding(member))
 }
 
 /// Returns whether a member is kept and has a value that helps to recognise its object.

@@ -54,9 +54,9 @@ impl Layout {
         } else if self.push_inline(node, children, path, place) {
             return;
         }
-        let is_flat = path.len() * (children.len() - 1) <= MOST_REPEATED && !place.is_cause
-            || children.len() == 1
-            || path.is_empty();
+        let repeated = path.len() * (children.len() - usize::from(node.edit() != Edit::Create));
+        let is_flat =
+            repeated <= MOST_REPEATED && !place.is_cause || children.len() == 1 || path.is_empty();
         if is_flat {
             return children.iter().for_each(|child| self.item(child, path, place));
         }

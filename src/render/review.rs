@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 
 use super::output::{CREATE, Color, DELETE, Output, QUIET, READ, STRONG, UPDATE};
-use crate::digest::{Digest, Group, Line, Role, Sign, Topic};
+use crate::digest::{Digest, Group, Line, Role, Severity, Sign, Topic};
 use crate::tree::Action;
 
 /// Writes a digest for a terminal: what changes and what should worry you, in few lines.
@@ -16,6 +16,7 @@ use crate::tree::Action;
 pub fn review(digest: &Digest, color: Color, mut out: impl Write) -> io::Result<()> {
     let mut out = Output::new(&mut out, color);
     overviews(digest, &mut out);
+    notices(digest, &[Severity::Error, Severity::Warning], &mut out);
     for section in &digest.sections {
         let needs_title = section.topic != Topic::Changes
             || digest.sections.first().is_some_and(|first| first.topic != Topic::Changes);
@@ -33,6 +34,7 @@ pub fn review(digest: &Digest, color: Color, mut out: impl Write) -> io::Result<
             self::group(digest, group, output, &mut out);
         }
     }
+    notices(digest, &[Severity::Note], &mut out);
     out.finish()
 }
 
@@ -50,9 +52,15 @@ fn overviews(digest: &Digest, out: &mut Output<'_>) {
         }
         out.line(STRONG, &plan.headline);
     }
+}
+
+fn notices(digest: &Digest, severities: &[Severity], out: &mut Output<'_>) {
     for plan in &digest.plans {
-        let place = if is_labelled { format!(" in {}", plan.label) } else { String::new() };
-        plan.notices.iter().for_each(|notice| out.notice(notice, &place));
+        let place =
+            if digest.plans.len() > 1 { format!(" in {}", plan.label) } else { String::new() };
+        for notice in plan.notices.iter().filter(|notice| severities.contains(&notice.severity)) {
+            out.notice(notice, &place);
+        }
     }
 }
 

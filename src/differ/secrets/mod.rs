@@ -147,7 +147,9 @@ impl Secrets {
         seen: &mut Seen<'_>,
         inside: &mut Inside,
     ) {
-        let range = value.source_range();
+        let mut range = value.source_range();
+        // A YAML block runs on to the next key, whose line must not be taken with it.
+        range.end = range.start + source.get(range.clone()).map_or(0, |text| text.trim_end().len());
         if value.is_collection() {
             if self.keys(value, seen) {
                 inside.secret.push(range);

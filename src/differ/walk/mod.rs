@@ -165,7 +165,11 @@ impl<'a> Walk<'a> {
 
     /// Hides a marked value. One that is not set has nothing to hide.
     fn hide(&mut self, cursor: &Cursor<'_>, is_partly_unknown: bool) -> Option<Outcome> {
-        let (marked_before, marked_after) = cursor.marks();
+        let (mut marked_before, mut marked_after) = cursor.marks();
+        // A value of which a part stays marked does not stop being sensitive.
+        if self.policy == Policy::Review && cursor.before_mask.and(cursor.after_mask).is_some() {
+            (marked_before, marked_after) = (true, true);
+        }
         let is_remarked = marked_before != marked_after;
         let unknown = cursor.unknown.is_some() || is_partly_unknown;
         if cursor.values().next().is_none() && !unknown {
