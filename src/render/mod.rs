@@ -2,12 +2,16 @@
 //!
 //! Every renderer writes in large pieces, so its output needs no buffer of its own.
 
+mod html;
 mod json;
+mod markdown;
 mod output;
 mod review;
 mod terraform;
 
+pub use html::html;
 pub use json::{comparison_json, json};
+pub use markdown::markdown;
 pub use output::Color;
 pub use review::review;
 pub use terraform::terraform;

@@ -1,0 +1,238 @@
+//! The Markdown of each piece that a report can do without.
+
+use std::fmt::{self, Write};
+use std::slice;
+
+use super::outline::{Amount, Entry};
+use super::text::{Place, code, fence, prose};
+use crate::digest::{Digest, Group, Line, Member, Notice, Overview, Sign};
+use crate::render::html::totals::{self, Column, count};
+
+/// The table of totals.
+pub(super) struct Table<'a> {
+    digest: &'a Digest,
+    columns: Vec<Column>,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(digest: &'a Digest) -> Self {
+        Self { digest, columns: totals::columns(&digest.plans) }
+    }
+
+    pub(super) fn head(&self, out: &mut impl Write) -> fmt::Result {
+        let is_labelled = self.digest.plans.len() > 1;
+        out.write_str(if is_labelled { "| Plan |" } else { "|" })?;
+        self.columns.iter().try_for_each(|column| write!(out, " {} |", column.title))?;
+        out.write_str(if is_labelled { "\n|:--|" } else { "\n|" })?;
+        writeln!(out, "{}", "--:|".repeat(self.columns.len()))
+    }
+
+    pub(super) fn plan(&self, out: &mut impl Write, plan: &Overview) -> fmt::Result {
+        out.write_str("| ")?;
+        code(out, Place::Cell, &plan.label)?;
+        if let Some(severity) = totals::trouble(plan) {
+            write!(out, " **{}**", severity.label())?;
+        }
+        out.write_str(" ")?;
+        self.numbers(out, slice::from_ref(plan))
+    }
+
+    /// Writes the last row: the only plan, or the sum of several.
+    pub(super) fn foot(&self, out: &mut impl Write) -> fmt::Result {
+        if totals::has_sum(self.digest) {
+            out.write_str("| **All** ")?;
+        } else if self.digest.plans.len() > 1 {
+            return Ok(());
+        }
+        self.numbers(out, &self.digest.plans)
+    }
+
+    fn numbers(&self, out: &mut impl Write, plans: &[Overview]) -> fmt::Result {
+        for column in &self.columns {
+            let total = column.total(plans);
+            let stress = if column.is_destructive && total > 0 { "**" } else { "" };
+            write!(out, "| {stress}{total}{stress} ")?;
+        }
+        out.write_str("|\n")
+    }
+}
+
+pub(super) fn notice(
+    out: &mut impl Write,
+    label: Option<&str>,
+    notice: &Notice,
+    amount: Amount,
+) -> fmt::Result {
+    if amount == Amount::Nothing {
+        return Ok(());
+    }
+    write!(out, "\n> **{}**", notice.severity.label())?;
+    if let Some(label) = label {
+        out.write_str(" in ")?;
+        code(out, Place::Markdown, label)?;
+    }
+    out.write_str(": ")?;
+    prose(out, Place::Markdown, &notice.title)?;
+    out.write_str(".\n")?;
+    if amount == Amount::Whole && !notice.details.is_empty() {
+        let fence = fence(notice.details.iter().map(String::as_str));
+        writeln!(out, "> {fence}text")?;
+        notice.details.iter().try_for_each(|detail| writeln!(out, "> {detail}"))?;
+        writeln!(out, "> {fence}")?;
+    }
+    Ok(())
+}
+
+/// Writes an address as an item of a list.
+pub(super) fn member(
+    out: &mut impl Write,
+    digest: &Digest,
+    group: &Group,
+    member: &Member,
+    amount: Amount,
+) -> fmt::Result {
+    if amount == Amount::Nothing {
+        return Ok(());
+    }
+    out.write_str("- ")?;
+    heading(out, Place::Markdown, digest, group, member, amount)?;
+    out.write_str("\n")
+}
+
+/// Returns whether an entry starts with an item of a list, and whether it ends with one.
+pub(super) fn list_ends(entry: &Entry<'_>) -> (bool, bool) {
+    match Shape::of(entry, entry.body) {
+        Shape::List | Shape::Value(..) => (true, true),
+        Shape::ListThenBlock => (true, false),
+        Shape::Block(_) | Shape::ListInBlock(_) => (false, false),
+    }
+}
+
+/// Writes a group, with `body` of its lines.
+pub(super) fn entry(
+    out: &mut impl Write,
+    digest: &Digest,
+    entry: &Entry<'_>,
+    body: Amount,
+) -> fmt::Result {
+    let group = entry.group;
+    let (members, lines) = (group.members.len(), totals::lines(group));
+    match Shape::of(entry, body) {
+        Shape::List => {
+            list(out, digest, entry)?;
+            if body == Amount::Brief {
+                let of = if members > 1 {
+                    format!(", the same on all {members}")
+                } else {
+                    String::new()
+                };
+                writeln!(out, "  _({} left out{of})_", count(lines, "line"))?;
+            }
+            return Ok(());
+        }
+        Shape::Value(member, line) => {
+            out.write_str("- ")?;
+            heading(out, Place::Markdown, digest, group, member, Amount::Whole)?;
+            out.write_str(" = ")?;
+            code(out, Place::Markdown, line.text())?;
+            return out.write_str("\n");
+        }
+        Shape::Block(member) => {
+            out.write_str("<details><summary>")?;
+            heading(out, Place::Html, digest, group, member, Amount::Whole)?;
+            out.write_str("</summary>\n")?;
+        }
+        Shape::ListThenBlock => {
+            list(out, digest, entry)?;
+            writeln!(out, "\n<details><summary>The same on all {members}</summary>")?;
+        }
+        Shape::ListInBlock(first) => {
+            out.write_str("<details><summary>")?;
+            code(out, Place::Html, &format!("{} {}", group.symbol(), first.address))?;
+            writeln!(out, " and {} more with the same change</summary>\n", members - 1)?;
+            list(out, digest, entry)?;
+        }
+    }
+    diff(out, digest, group)?;
+    out.write_str("\n</details>\n")
+}
+
+/// How a group is laid out.
+enum Shape<'a> {
+    /// Addresses alone.
+    List,
+    /// An output with its value beside it.
+    Value(&'a Member, &'a Line),
+    /// A collapsible block under its one address.
+    Block(&'a Member),
+    /// Addresses that must be in plain sight, then a collapsible block.
+    ListThenBlock,
+    /// A collapsible block that holds the addresses, under the first of them.
+    ListInBlock(&'a Member),
+}
+
+impl<'a> Shape<'a> {
+    fn of(entry: &Entry<'a>, body: Amount) -> Self {
+        let group = entry.group;
+        match (group.members.as_slice(), group.parts.as_slice()) {
+            _ if body != Amount::Whole => Self::List,
+            ([], _) | (_, []) => Self::List,
+            ([member], [part]) if part.plans.is_empty() => match part.lines.as_slice() {
+                [line] if line.is_bare_value() && member.address.starts_with("output.") => {
+                    Self::Value(member, line)
+                }
+                _ => Self::Block(member),
+            },
+            ([member], _) => Self::Block(member),
+            _ if totals::is_destructive(entry.topic, group) => Self::ListThenBlock,
+            ([first, ..], _) => Self::ListInBlock(first),
+        }
+    }
+}
+
+fn list(out: &mut impl Write, digest: &Digest, entry: &Entry<'_>) -> fmt::Result {
+    let mut members = entry.members.iter();
+    members.try_for_each(|piece| member(out, digest, entry.group, piece.content, piece.amount))
+}
+
+fn heading(
+    out: &mut impl Write,
+    place: Place,
+    digest: &Digest,
+    group: &Group,
+    member: &Member,
+    amount: Amount,
+) -> fmt::Result {
+    code(out, place, &format!("{} {}", group.symbol(), member.address))?;
+    if !member.plans.is_empty() {
+        out.write_str(" in ")?;
+        if amount == Amount::Whole {
+            code(out, place, &digest.labels(&member.plans))?;
+        } else {
+            out.write_str(&count(member.plans.len(), "plan"))?;
+        }
+    }
+    if amount == Amount::Whole && !member.note.is_empty() {
+        out.write_str(": ")?;
+        prose(out, place, &member.note)?;
+    }
+    Ok(())
+}
+
+/// Writes a `diff` block. Column 0 is always ours, so a dash in a value is never coloured.
+fn diff(out: &mut impl Write, digest: &Digest, group: &Group) -> fmt::Result {
+    let labels: Vec<_> = group.parts.iter().map(|part| digest.labels(&part.plans)).collect();
+    let lines = group.parts.iter().flat_map(|part| &part.lines).map(Line::text);
+    let fence = fence(lines.chain(labels.iter().map(String::as_str)));
+    writeln!(out, "\n{fence}diff")?;
+    for (part, labels) in group.parts.iter().zip(&labels) {
+        if !part.plans.is_empty() {
+            writeln!(out, "@@ only in {labels} @@")?;
+        }
+        for line in &part.lines {
+            let sign = if line.sign() == Sign::Update { "!" } else { line.sign().symbol() };
+            writeln!(out, "{sign} {:indent$}{}", "", line.text(), indent = 2 * line.depth())?;
+        }
+    }
+    writeln!(out, "{fence}")
+}

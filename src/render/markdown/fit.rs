@@ -1,0 +1,183 @@
+//! Chooses what a report shows, so that it fits.
+//!
+//! It starts from the shortest report and adds pieces, the most important first and the smallest
+//! first among equals. A piece is measured by the code that writes it, so the two cannot
+//! disagree. Adding one never lengthens the remarks on what is left out.
+
+use std::fmt::{self, Write};
+
+use super::blocks;
+use super::outline::{Amount, Entry, Outline};
+use crate::digest::{Digest, Severity, Topic};
+use crate::render::html::totals;
+use crate::tree::Action;
+
+/// Even the shortest report is too long.
+pub(super) struct TooSmall {
+    pub(super) least: usize,
+}
+
+/// How much a group matters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rank {
+    Destructive,
+    Update,
+    Create,
+    /// Nothing that this plan does to a resource, or nothing that sets two plans apart.
+    Background,
+}
+
+pub(super) fn fit(digest: &Digest, max_bytes: usize) -> Result<Outline<'_>, TooSmall> {
+    let whole = Outline::new(digest, Amount::Whole);
+    if size(max_bytes, |out| write!(out, "{whole}")).is_some() {
+        return Ok(whole);
+    }
+    let outline = Outline::new(digest, Amount::Nothing);
+    // Each section may start a list, after a blank line.
+    let least = outline.to_string().len() + outline.sections.len();
+    let Some(room) = max_bytes.checked_sub(least) else {
+        return Err(TooSmall { least: size(least, |out| write!(out, "{whole}")).unwrap_or(least) });
+    };
+    let mut fitter = Fitter { outline, room };
+    fitter.notices(Severity::Error, Amount::Brief);
+    fitter.addresses(&[Rank::Destructive]);
+    fitter.notices(Severity::Error, Amount::Whole);
+    fitter.notices(Severity::Warning, Amount::Brief);
+    fitter.rows();
+    fitter.notices(Severity::Note, Amount::Brief);
+    fitter.notices(Severity::Warning, Amount::Whole);
+    fitter.notices(Severity::Note, Amount::Whole);
+    fitter.addresses(&[Rank::Update, Rank::Create, Rank::Background]);
+    for amount in [Amount::Whole, Amount::Brief] {
+        for rank in [Rank::Destructive, Rank::Update, Rank::Create, Rank::Background] {
+            fitter.bodies(rank, amount);
+        }
+    }
+    Ok(fitter.outline)
+}
+
+struct Fitter<'a> {
+    outline: Outline<'a>,
+    /// The bytes that are still free.
+    room: usize,
+}
+
+impl Fitter<'_> {
+    fn notices(&mut self, severity: Severity, to: Amount) {
+        let room = self.room;
+        let notices =
+            self.outline.notices.iter_mut().filter(|notice| {
+                notice.content.1.severity == severity && is_next(notice.amount, to)
+            });
+        let offers = notices.filter_map(|piece| {
+            let (label, notice) = piece.content;
+            let write = |out: &mut Meter, amount| blocks::notice(out, label, notice, amount);
+            Some((growth(room, piece.amount, to, write)?, &mut piece.amount))
+        });
+        grant(&mut self.room, offers, to);
+    }
+
+    fn rows(&mut self) {
+        let (room, table) = (self.room, blocks::Table::new(self.outline.digest));
+        let offers = self.outline.rows.iter_mut().filter_map(|row| {
+            Some((size(room, |out| table.plan(out, row.content))?, &mut row.amount))
+        });
+        grant(&mut self.room, offers, Amount::Whole);
+    }
+
+    fn addresses(&mut self, ranks: &[Rank]) {
+        for to in [Amount::Brief, Amount::Whole] {
+            for &rank in ranks {
+                // One of each group comes first, so that a crowd cannot push out the odd one.
+                self.members(rank, 1, to);
+                self.members(rank, usize::MAX, to);
+            }
+        }
+    }
+
+    fn members(&mut self, rank: Rank, of_each: usize, to: Amount) {
+        let (room, digest) = (self.room, self.outline.digest);
+        let entries = self.outline.entries_mut().filter(|entry| self::rank(entry) == rank);
+        let offers = entries.flat_map(|entry| {
+            let (group, members) = (entry.group, entry.members.iter_mut().take(of_each));
+            members.filter(|member| is_next(member.amount, to)).filter_map(move |member| {
+                let write = |out: &mut Meter, amount| {
+                    blocks::member(out, digest, group, member.content, amount)
+                };
+                Some((growth(room, member.amount, to, write)?, &mut member.amount))
+            })
+        });
+        grant(&mut self.room, offers, to);
+    }
+
+    fn bodies(&mut self, rank: Rank, to: Amount) {
+        let (room, digest) = (self.room, self.outline.digest);
+        let entries = self.outline.entries_mut().filter(|entry| {
+            self::rank(entry) == rank
+                && entry.has_body()
+                && entry.body == Amount::Nothing
+                && entry.members.iter().all(|member| member.amount == Amount::Whole)
+        });
+        let offers = entries.filter_map(|entry| {
+            let write = |out: &mut Meter, body| blocks::entry(out, digest, entry, body);
+            // A collapsible block has a blank line on each side.
+            let margins = if to == Amount::Whole { 2 } else { 0 };
+            Some((growth(room, entry.body, to, write)? + margins, &mut entry.body))
+        });
+        grant(&mut self.room, offers, to);
+    }
+}
+
+fn rank(entry: &Entry<'_>) -> Rank {
+    match (entry.topic, &entry.group.action) {
+        (topic, _) if totals::is_destructive(topic, entry.group) => Rank::Destructive,
+        (Topic::Deferred | Topic::Drift | Topic::Outputs | Topic::Same, _) | (_, Action::Read) => {
+            Rank::Background
+        }
+        (_, Action::Create) => Rank::Create,
+        _ => Rank::Update,
+    }
+}
+
+fn is_next(from: Amount, to: Amount) -> bool {
+    matches!((from, to), (Amount::Nothing, Amount::Brief) | (Amount::Brief, Amount::Whole))
+}
+
+/// Raises as many pieces as there is room for, the cheapest first.
+fn grant<'a>(room: &mut usize, offers: impl Iterator<Item = (usize, &'a mut Amount)>, to: Amount) {
+    let mut offers: Vec<_> = offers.collect();
+    offers.sort_by_key(|offer| offer.0);
+    for (cost, amount) in offers {
+        let Some(rest) = room.checked_sub(cost) else { break };
+        (*room, *amount) = (rest, to);
+    }
+}
+
+/// Returns the bytes that it takes to show more of a piece, if they are at most `room`.
+fn growth(
+    room: usize,
+    from: Amount,
+    to: Amount,
+    write: impl Fn(&mut Meter, Amount) -> fmt::Result,
+) -> Option<usize> {
+    let before = size(usize::MAX, |out| write(out, from))?;
+    Some(size(room.saturating_add(before), |out| write(out, to))?.saturating_sub(before))
+}
+
+/// Returns the bytes that `write` writes, if they are at most `limit`.
+fn size(limit: usize, write: impl FnOnce(&mut Meter) -> fmt::Result) -> Option<usize> {
+    let mut meter = Meter { room: limit };
+    write(&mut meter).ok().map(|()| limit - meter.room)
+}
+
+/// Keeps nothing, and fails once it is full, so that a piece that is too large is not gone through.
+struct Meter {
+    room: usize,
+}
+
+impl Write for Meter {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.room = self.room.checked_sub(text.len()).ok_or(fmt::Error)?;
+        Ok(())
+    }
+}
