@@ -39,6 +39,9 @@ Exit status:
   1  Any error, a wrong flag or an unreadable entry included
   2  The plans differ, with --detailed-exitcode";
 
+/// A GitHub comment holds 65,536 characters.
+const DEFAULT_MAX_BYTES: usize = 65_000;
+
 /// Turns Terraform and OpenTofu plans into a diff that people can trust and read
 #[derive(Debug, Parser)]
 #[command(name = "plandiff", version, max_term_width = 100, after_help = EXAMPLES)]
@@ -176,7 +179,7 @@ impl Display {
         let misfits = [
             ("--expand", self.expand && format == Format::Terraform),
             ("--summary", self.summary && matches!(format, Format::Terraform | Format::Json)),
-            ("--max-bytes", self.max_bytes.is_some()),
+            ("--max-bytes", self.max_bytes.is_some() && format != Format::Markdown),
         ];
         match misfits.into_iter().find(|(_, is_misfit)| *is_misfit) {
             Some((flag, _)) => Err(Failure::new(format!(
@@ -194,6 +197,10 @@ impl Display {
             _ => Detail::Folded,
         }
     }
+
+    pub(crate) fn max_bytes(&self) -> usize {
+        self.max_bytes.unwrap_or(DEFAULT_MAX_BYTES)
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -201,13 +208,16 @@ pub(crate) enum Format {
     #[default]
     Review,
     Terraform,
+    Markdown,
     Json,
+    Html,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum CompareFormat {
     #[default]
     Review,
+    Markdown,
     Json,
 }
 
@@ -215,6 +225,7 @@ impl From<CompareFormat> for Format {
     fn from(format: CompareFormat) -> Self {
         match format {
             CompareFormat::Review => Self::Review,
+            CompareFormat::Markdown => Self::Markdown,
             CompareFormat::Json => Self::Json,
         }
     }

@@ -41,6 +41,7 @@ pub(crate) fn run(args: &CompareArgs) -> Result<Status, Failure> {
     let digest = || ManuallyDrop::new(Digest::of_comparison(&comparison, args.display.detail()));
     console::print(|out| match args.format {
         CompareFormat::Review => render::review(&digest(), console::color(args.display.color), out),
+        CompareFormat::Markdown => render::markdown(&digest(), args.display.max_bytes(), out),
         CompareFormat::Json => render::comparison_json(&comparison, out),
     })?;
     Ok(verdict.deliver())

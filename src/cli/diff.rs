@@ -86,6 +86,8 @@ fn write(diffs: &[Named], args: &DiffArgs, out: &mut impl Write) -> io::Result<(
     let digest = || ManuallyDrop::new(Digest::new(&labelled, args.display.detail()));
     match args.format {
         Format::Review => render::review(&digest(), color, out),
+        Format::Markdown => render::markdown(&digest(), args.display.max_bytes(), out),
+        Format::Html => render::html(&digest(), out),
         Format::Terraform => diffs.iter().enumerate().try_for_each(|(position, named)| {
             if are_several {
                 let gap = if position == 0 { "" } else { "\n" };
