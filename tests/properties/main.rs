@@ -1,0 +1,110 @@
+//! The fuzz targets as seeded, quick tests. `fuzz/` runs the same code under libFuzzer.
+
+#![cfg(test)]
+#![expect(unreachable_pub, reason = "the targets are public in the fuzz crate")]
+
+mod check;
+mod generate;
+mod targets;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+
+type Target = fn(&[u8]);
+
+/// How many inputs each test tries, unless `PLANDIFF_CASES` says.
+const CASES: u64 = 100;
+
+#[test]
+fn well_formed_plans() {
+    on_random_bytes(targets::well_formed);
+}
+
+#[test]
+fn confused_plans() {
+    on_random_bytes(targets::confused);
+}
+
+#[test]
+fn documents_in_strings() {
+    on_random_bytes(targets::documents);
+}
+
+#[test]
+fn real_plans_whole_and_damaged() {
+    on_real_files("plan.json", targets::raw_plan);
+}
+
+#[test]
+fn real_schemas_whole_and_damaged() {
+    on_real_files("schema.json", targets::raw_schema);
+}
+
+#[test]
+fn past_findings_stay_fixed() {
+    for folder in listed(&corpus("findings")).into_iter().filter(|path| path.is_dir()) {
+        let target: Target = match folder.file_name().unwrap().to_str().unwrap() {
+            "raw_plan" => targets::raw_plan,
+            "raw_schema" => targets::raw_schema,
+            "well_formed" => targets::well_formed,
+            "confused" => targets::confused,
+            "documents" => targets::documents,
+            other => panic!("no target is called {other}"),
+        };
+        for file in listed(&folder) {
+            run(&file.display().to_string(), target, &fs::read(&file).unwrap());
+        }
+    }
+}
+
+fn on_random_bytes(target: Target) {
+    for seed in 0..cases() {
+        let mut rng = Rng::with_seed(seed);
+        let mut bytes = vec![0; rng.usize(..2000)];
+        rng.fill(&mut bytes);
+        run(&format!("seed {seed}"), target, &bytes);
+    }
+}
+
+/// Tries each small file as it is, and then with one value or key in place of another.
+fn on_real_files(name: &str, target: Target) {
+    let folders = listed(&corpus("plans"));
+    let files = folders.iter().filter_map(|folder| fs::read(folder.join(name)).ok());
+    let files: Vec<_> = files.filter(|bytes| bytes.len() < 16 << 10).collect();
+    assert!(!files.is_empty(), "the corpus has no small {name}");
+    for (seed, file) in (0..cases()).zip(files.iter().cycle()) {
+        let mut rng = Rng::with_seed(seed);
+        let mut pieces: Vec<_> = file.split(|&byte| byte == b'"').collect();
+        if seed >= files.len() as u64 {
+            let mut string = || rng.usize(..pieces.len() / 2) * 2 + 1;
+            let (from, to) = (string(), string());
+            pieces[to] = pieces[from];
+        }
+        run(&format!("seed {seed}"), target, &pieces.join(&b'"'));
+    }
+}
+
+/// A thread's name is in the message of its panic, which so names the input.
+fn run(name: &str, target: Target, bytes: &[u8]) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name(name.to_owned());
+        let outcome = thread.spawn_scoped(scope, || target(bytes)).unwrap().join();
+        assert!(outcome.is_ok(), "{name} fails");
+    });
+}
+
+fn cases() -> u64 {
+    std::env::var("PLANDIFF_CASES").map_or(CASES, |cases| cases.parse().unwrap())
+}
+
+fn corpus(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(folder)
+}
+
+fn listed(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|e| e.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
