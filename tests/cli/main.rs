@@ -1,0 +1,16 @@
+//! The command's wiring: flags, files, other programs and exit statuses. What the formats print
+//! is tested through the library.
+
+#![cfg(test)]
+#![cfg(feature = "cli")]
+
+mod compare;
+mod formats;
+mod gates;
+mod input;
+#[cfg(unix)]
+mod saved_plans;
+mod support;
+#[cfg(target_os = "linux")]
+mod terminal;
+mod usage;
