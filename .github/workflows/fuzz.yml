@@ -12,7 +12,7 @@ jobs:
   fuzz:
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
-    timeout-minutes: 240
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -21,6 +21,7 @@ jobs:
         run: bash .ci/run fuzz
         env:
           FUZZ_SECONDS: 1200
+          JOBS: 4
       - name: Keep the inputs that failed
         if: failure()
         uses: actions/upload-artifact@v4

@@ -33,7 +33,7 @@ pub(crate) fn print(
     let mut out = io::stdout().lock();
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::of("standard output", error))
+            Err(Failure::of("cannot write the result", error))
         }
         _ => Ok(()),
     }

@@ -51,6 +51,8 @@ fn markdown_keeps_to_max_bytes() {
     };
     assert!(length("") > 1500);
     assert!(length("--max-bytes 1500") <= 1500);
+    let line = format!("diff {PLAN} --format markdown --max-bytes 10");
+    plandiff(&line).run().assert_refused("raise the limit");
 }
 
 #[test]

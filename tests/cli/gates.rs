@@ -104,6 +104,6 @@ fn a_closed_pipe_is_quiet_and_opens_no_gate() {
 fn a_full_disk_is_an_error() {
     for line in ["diff core-deposed/plan.json", "completions bash"] {
         let full = File::options().write(true).open("/dev/full").unwrap();
-        plandiff(line).stdout(full).run().assert_refused("standard output: ");
+        plandiff(line).stdout(full).run().assert_refused("cannot write the result: ");
     }
 }
