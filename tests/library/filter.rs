@@ -1,0 +1,87 @@
+//! Filters choose what is listed, count the rest, and never alter the totals.
+
+use plandiff::tree::Diff;
+use plandiff::{ActionKind, Filter};
+use serde_json::{Value, json};
+
+use crate::support::{MadeUp, create, entry, every_format, outline, plan, update};
+
+fn filtered(plan: &MadeUp, filter: &Filter) -> Diff {
+    let mut diff = plan.diff();
+    filter.apply(&mut diff);
+    assert_eq!(diff.summary, plan.diff().summary, "{filter:?}");
+    diff
+}
+
+#[test]
+fn changes_are_chosen_by_address_and_by_action() {
+    let edit = || update(json!({"v": 1}), json!({"v": 2}));
+    let plan = plan([
+        create(json!({"v": 1})).at("demo_thing.web[0]"),
+        edit().at("demo_thing.webhook").field("previous_address", "demo_thing.hook"),
+        edit().replaced_by(json!([["v"]])).at("module.net.demo_thing.gate"),
+        entry(&["delete"], json!({"v": 1}), Value::Null).at("module.network.demo_thing.old"),
+    ])
+    .output("url", edit());
+    let all = Filter::default;
+    let cases: [(_, &[&str]); 12] = [
+        (all(), &["web", "webhook", "gate", "old", "url"]),
+        (all().only("demo_thing.web"), &["web"]),
+        (all().only("demo_thing.web[0]"), &["web"]),
+        (all().only("demo_thing.web*"), &["web", "webhook"]),
+        (all().only("demo_thing.hook"), &["webhook"]),
+        (all().only("module.net").only("output.url"), &["gate", "url"]),
+        (all().only("nothing"), &[]),
+        (all().action(ActionKind::Destroy), &["gate", "old"]),
+        (all().action(ActionKind::Create), &["web", "gate"]),
+        (all().action(ActionKind::Replace).action(ActionKind::Move), &["webhook", "gate"]),
+        (all().action(ActionKind::Destroy).only("module.network"), &["old"]),
+        (all().action(ActionKind::Import), &[]),
+    ];
+    for (filter, expected) in cases {
+        let diff = filtered(&plan, &filter);
+        let names: Vec<_> = diff.resources.iter().chain(&diff.outputs).map(|c| &c.name).collect();
+        assert_eq!(names, expected, "{filter:?}");
+        assert_eq!(diff.omitted.changes, 5 - expected.len(), "{filter:?}");
+    }
+}
+
+#[test]
+fn attributes_are_ignored_by_their_path_from_the_root() {
+    let side =
+        |n| json!({"rule": [{"name": "a", "note": n}], "spec": {"tags": n}, "tags": {"a/b": n}});
+    let plan = update(side(1), side(2)).plan();
+    let lines = ["~ rule[0].note = 1 -> 2", "~ spec.tags = 1 -> 2", r#"~ tags["a/b"] = 1 -> 2"#];
+    let cases =
+        [("rule[*].note", 0), ("rule.note", 0), ("*.tags", 1), ("tags", 2), ("tags.a/b", 2)];
+    for (pattern, gone) in cases {
+        let diff = filtered(&plan, &Filter::default().ignore(pattern));
+        let mut expected = lines.to_vec();
+        expected.remove(gone);
+        assert_eq!(outline(&diff.resources[0]), expected, "{pattern}");
+        assert_eq!(diff.omitted.attributes, 1, "{pattern}");
+    }
+}
+
+#[test]
+fn ignoring_never_hides_a_destroy_a_replacement_or_its_cause() {
+    let edit = || update(json!({"a": 1, "b": 1}), json!({"a": 2, "b": 2}));
+    let plan = plan([
+        edit().at("demo_thing.edited"),
+        edit().replaced_by(json!([["a"]])).at("demo_thing.replaced"),
+        entry(&["delete"], json!({"a": 1}), Value::Null).at("demo_thing.destroyed"),
+    ]);
+    let diff = filtered(&plan, &Filter::default().ignore("*"));
+    let names: Vec<_> = diff.resources.iter().map(|change| &change.name).collect();
+    assert_eq!(names, ["replaced", "destroyed"]);
+    assert_eq!(outline(&diff.resources[0]), ["! a", "~ a = 1 -> 2"]);
+}
+
+#[test]
+fn a_plan_that_is_filtered_away_does_not_read_as_no_changes() {
+    let diff = filtered(&create(json!({"v": 1})).plan(), &Filter::default().only("nothing"));
+    for (format, text) in every_format(&diff).into_iter().filter(|(format, _)| *format != "json") {
+        let is_honest = text.contains("left out 1 change") && !text.contains("No changes");
+        assert!(is_honest, "{format}:\n{text}");
+    }
+}

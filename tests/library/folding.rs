@@ -1,0 +1,174 @@
+//! What the review format folds within one change, and what it must not.
+
+use plandiff::digest::Detail;
+use serde_json::{Value, json};
+
+use crate::support::{Entry, create, entry, plan, review, update};
+
+fn folded(entry: Entry) -> String {
+    review(&entry.plan().diff(), Detail::Folded)
+}
+
+fn expanded(entry: Entry) -> String {
+    review(&entry.plan().diff(), Detail::Expanded)
+}
+
+#[track_caller]
+fn assert_has(text: &str, words: &[&str]) {
+    for word in words {
+        assert!(text.contains(word), "no {word} in:\n{text}");
+    }
+}
+
+#[test]
+fn a_deep_change_is_one_line_with_its_elements_named() {
+    let side = |mode| {
+        let env = json!([{"name": "A", "value": "a"}, {"name": "MODE", "value": mode}]);
+        json!({"id": "kept", "spec": {"containers": [{"name": "web", "env": env}]}})
+    };
+    let text = folded(update(side("slow"), side("fast")));
+    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let expected = [
+        "Plan: 0 to add, 1 to change, 0 to destroy.",
+        "~ demo_thing.main",
+        r#"~ spec.containers["web"].env["MODE"].value = "slow" -> "fast""#,
+    ];
+    assert_eq!(lines, expected);
+}
+
+#[test]
+fn an_attribute_that_repeats_another_is_said_once_unless_expanded() {
+    let side = |team| json!({"labels": {"team": team}, "labels_all": {"team": team, "env": "x"}});
+    let change = update(side("red"), side("blue"));
+    let text = folded(change.clone());
+    assert_has(&text, &["labels_all: the same change as labels"]);
+    assert_eq!(text.matches("blue").count(), 1, "{text}");
+    assert_eq!(expanded(change).matches("blue").count(), 2);
+}
+
+#[test]
+fn what_an_echo_adds_is_still_shown() {
+    let after = json!({"a": {"x": 2, "y": 2}, "b": {"x": 2, "y": 2, "z": "extra"}});
+    let before = json!({"a": {"x": 1, "y": 1}, "b": {"x": 1, "y": 1}});
+    assert_has(&folded(update(before, after)), &["extra"]);
+}
+
+#[test]
+fn changes_that_only_look_alike_are_not_called_the_same() {
+    let pair = |a: Value, b: Value| Value::from_iter([("a", a), ("b", b)]);
+    let both = |value: Value| pair(value.clone(), value);
+    let cases = [
+        ("removed blocks", update(pair(json!([{"x": 1}]), json!([{"y": 2}])), both(json!([])))),
+        ("old values", update(pair(json!({"x": 1}), json!({"x": 2})), both(json!({"x": 3})))),
+        ("new values", update(both(json!({"x": 1})), pair(json!({"x": 2}), json!({"x": 3})))),
+        ("new blocks", update(both(json!([])), pair(json!([{"x": 1}]), json!([{"x": 2}])))),
+        ("kinds", update(both(json!({"x": 1})), pair(json!({"x": 2}), json!({"x": "2"})))),
+        ("moves", update(both(json!([1, 2, 3])), pair(json!([3, 1, 2]), json!([2, 3, 1])))),
+    ];
+    for (why, change) in cases {
+        let text = folded(change);
+        assert!(!text.contains("the same"), "{why}:\n{text}");
+    }
+}
+
+#[test]
+fn values_that_become_unknown_fold_to_their_number_and_names() {
+    let change = update(json!({"arn": "old-arn", "etag": "old-etag", "v": 1}), json!({"v": 2}));
+    let change = change.unknown(json!({"arn": true, "etag": true}));
+    let text = folded(change.clone());
+    assert_has(&text, &["2 known after apply: arn, etag", "1 -> 2"]);
+    assert!(!text.contains("old-arn"), "{text}");
+    assert_has(&expanded(change), &["old-arn", "old-etag"]);
+}
+
+#[test]
+fn changes_between_null_and_empty_fold_to_their_number_and_names() {
+    let before = json!({"a": null, "b": [], "c": null, "v": 1});
+    let change = update(before, json!({"a": "", "b": null, "c": {}, "v": 2}));
+    assert_has(&folded(change.clone()), &["3 null or empty: a, b, c"]);
+    assert!(!expanded(change).contains("null or empty"));
+}
+
+#[test]
+fn false_and_zero_are_not_empty() {
+    let text = folded(update(json!({"a": null, "b": null}), json!({"a": false, "b": 0})));
+    assert_has(&text, &["a = false", "b = 0"]);
+}
+
+fn many(word: &str) -> Value {
+    (0..200).map(|n| (format!("k{n}"), json!([format!("{word}-{n}.")]))).collect()
+}
+
+#[test]
+fn a_large_removed_value_folds_to_its_size() {
+    let removals = [
+        update(json!({"v": many("old")}), json!({"v": null})),
+        entry(&["delete"], json!({"v": many("old")}), Value::Null),
+    ];
+    for change in removals {
+        let text = folded(change.clone());
+        assert!(text.contains("200 values") && text.lines().count() < 10, "{text}");
+        assert_has(&expanded(change), &["old-0.", "old-199."]);
+    }
+}
+
+#[test]
+fn every_new_value_is_shown_however_many_there_are() {
+    let changes = [
+        create(json!({"v": many("new")})),
+        update(json!({"v": many("old")}), json!({"v": many("new")})),
+        update(json!({"v": 1}), json!({"v": many("new")})),
+        update(json!({"v": "{}"}), json!({"v": many("new").to_string()})),
+        update(json!({"v": "a\nb"}), json!({"v": format!("{:#}", many("new"))})),
+    ];
+    for change in changes {
+        let text = folded(change);
+        assert!((0..200).all(|n| text.contains(&format!("new-{n}."))), "{text}");
+    }
+}
+
+#[test]
+fn a_long_text_keeps_a_few_lines_of_context() {
+    let side = |middle| {
+        let lines = (0..100).map(|n| format!("step {n}{};", if n == 50 { middle } else { "" }));
+        json!({"v": lines.collect::<Vec<_>>().join("\n")})
+    };
+    let text = folded(update(side(""), side(" --force")));
+    assert_has(&text, &["step 49;", "step 50 --force;", "step 51;"]);
+    assert!(!text.contains("step 40;") && text.lines().count() < 20, "{text}");
+}
+
+#[test]
+fn a_change_of_white_space_alone_can_be_seen() {
+    let cases =
+        [("a\nb", "a \nb"), ("a\n  b", "a\n\tb"), ("a\nb", "a\r\nb"), ("a\nb c", "a\nb\u{a0}c")];
+    for (before, after) in cases {
+        let text = folded(update(json!({"v": before}), json!({"v": after})));
+        let ink = |sign: char| {
+            let line = text.lines().map(str::trim).find(|line| line.starts_with(sign)).unwrap();
+            line.chars().skip(1).filter(|c| !c.is_whitespace()).collect::<String>()
+        };
+        assert_ne!(ink('-'), ink('+'), "{text}");
+    }
+}
+
+#[test]
+fn the_most_worrying_comes_first() {
+    let edit = || update(json!({"v": 1}), json!({"v": 2}));
+    let check = json!({"address": {"to_display": "check.failing"}, "status": "fail"});
+    let plan = plan([
+        create(json!({"v": 1})).at("demo_thing.created"),
+        edit().replaced_by(json!([["v"]])).at("demo_thing.replaced"),
+        entry(&["delete"], json!({"v": 1}), Value::Null).at("demo_thing.destroyed"),
+    ]);
+    let plan = plan.drift(edit().at("demo_thing.drifted"), json!([])).output("url", edit());
+    let diff = plan.field("checks", [check]).diff();
+    let order =
+        ["Plan:", "check.failing", ".destroyed", ".replaced", ".created", ".drifted", "output.url"];
+    for detail in [Detail::Summary, Detail::Folded, Detail::Expanded] {
+        let text = review(&diff, detail);
+        assert_has(&text, &order);
+        assert!(order.map(|word| text.find(word)).is_sorted(), "{text}");
+        assert_eq!(text.contains("1 -> 2"), detail != Detail::Summary, "{text}");
+    }
+}

@@ -1,0 +1,22 @@
+//! Tests of the library through its public API, one module for each topic.
+
+#![cfg(test)]
+
+mod compare;
+mod corpus;
+mod documents;
+mod faults;
+mod filter;
+mod folding;
+mod grouping;
+mod input;
+mod json_schema;
+mod limits;
+mod mismatches;
+mod pairing;
+mod producers;
+mod secret_copies;
+mod secret_marks;
+mod status;
+mod support;
+mod values;

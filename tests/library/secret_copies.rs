@@ -1,0 +1,261 @@
+//! Unmarked copies of secrets: all are hidden, and as little else as is safe.
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
+use serde_json::{Value, json};
+
+use crate::support::{
+    Entry, MadeUp, base64_gzip, create, entry, every_format, outline, plan, update,
+};
+
+const SECRET: &str = "hush-hush-7f3a";
+
+/// Returns a new resource whose `token` is marked and whose `copy` is not.
+fn with_copy(token: impl Into<Value>, copy: impl Into<Value>) -> Entry {
+    create(json!({"token": token.into(), "copy": copy.into()})).marks(json!({"token": true}))
+}
+
+fn copy_line(plan: &MadeUp) -> String {
+    plan.outline().remove(0)
+}
+
+#[test]
+fn only_the_span_or_leaf_that_matches_is_hidden() {
+    let cases = [
+        (json!(SECRET), "hidden"),
+        (json!(format!("db://app:{SECRET}@host")), r#""db://app:(sensitive value)@host""#),
+        (json!(format!("{SECRET} {SECRET}!")), r#""(sensitive value) (sensitive value)!""#),
+        (json!({"user": "app", "pass": SECRET}), r#"{pass = hidden, user = "app"}"#),
+        (json!(["a", [SECRET]]), r#"["a", [hidden]]"#),
+        (json!({SECRET: 1}), "hidden"),
+    ];
+    for (copy, expected) in cases {
+        let plan = with_copy(SECRET, copy).plan();
+        assert_eq!(copy_line(&plan), format!("+ copy = {expected}"));
+        plan.assert_hides(SECRET, expected);
+    }
+}
+
+#[test]
+fn a_copy_is_found_however_json_escapes_it() {
+    let secret = "7f3a\"b\\<ü>/\n&c9d1";
+    let spellings = [
+        ("by serde", r#"7f3a\"b\\<ü>/\n&c9d1"#),
+        ("by Go", r#"7f3a\"b\\\u003cü\u003e/\n\u0026c9d1"#),
+        ("by Python", r#"7f3a\"b\\<\u00fc>/\n&c9d1"#),
+        ("by PHP", r#"7f3a\"b\\<\u00fc>\/\n&c9d1"#),
+    ];
+    for (why, spelling) in spellings {
+        let document = format!(r#"{{"pass": "{spelling}"}}"#);
+        let nested = json!({"inner": document}).to_string();
+        let script = format!("curl -d '{document}' host");
+        for copy in [document, nested, script] {
+            let plan = with_copy(secret, copy.clone()).plan();
+            plan.assert_hides("7f3a", &format!("{why}: {copy}"));
+            plan.assert_hides("c9d1", &format!("{why}: {copy}"));
+        }
+    }
+}
+
+#[test]
+fn a_copy_is_found_in_base64() {
+    let secret = "hush>>>hush???7f3a";
+    let script = format!("#!/bin/sh\nexport TOKEN={secret}\n");
+    let encodings = [
+        ("alone", STANDARD.encode(secret)),
+        ("for a URL", URL_SAFE_NO_PAD.encode(secret)),
+        ("one byte on", STANDARD.encode(format!("a{secret}"))),
+        ("two bytes on", STANDARD.encode(format!("a:{secret}"))),
+        ("three bytes on", STANDARD.encode(format!("ab:{secret}\n"))),
+        ("in a script", STANDARD.encode(&script)),
+    ];
+    for (why, encoded) in encodings {
+        let middle = encoded.get(encoded.len() - 16..encoded.len() - 4).unwrap();
+        for copy in [encoded.clone(), format!("Basic {encoded}")] {
+            let plan = with_copy(secret, copy).plan();
+            plan.assert_hides(middle, why);
+            plan.assert_hides(secret, why);
+        }
+    }
+    for encoded in [base64_gzip(&script), STANDARD.encode(STANDARD.encode(&script))] {
+        let plan = with_copy(secret, encoded.clone()).plan();
+        plan.assert_hides(&encoded, "under two encodings");
+        plan.assert_hides(secret, "under two encodings");
+    }
+}
+
+#[test]
+fn what_a_marked_value_holds_or_encodes_is_secret_too() {
+    let cases = [
+        ("base64", json!(STANDARD.encode(SECRET))),
+        ("a leaf of JSON", json!(json!({"db": [{"pass": SECRET}]}).to_string())),
+        ("a leaf of YAML", json!(format!("db:\n  pass: {SECRET}\n"))),
+        ("a later YAML document", json!(format!("a: 1\n---\npass: '{SECRET}'\n"))),
+        ("YAML whose first key has a space", json!(format!("db user: app\npass: {SECRET}\n"))),
+        ("a YAML list", json!(format!("- {SECRET}\n- b\n"))),
+        ("JSON with a repeated key", json!(format!(r#"{{"p":"{SECRET}","b":1,"b":2}}"#))),
+        ("JSON in base64", json!(STANDARD.encode(json!({"pass": SECRET}).to_string()))),
+        ("base64 in YAML", json!(format!("data:\n  pass: {}\n", STANDARD.encode(SECRET)))),
+        ("a member of a marked object", json!({"a": [SECRET]})),
+        ("with a final newline", json!(format!("{SECRET}\n"))),
+    ];
+    for (why, token) in cases {
+        let plan = with_copy(token, format!("x {SECRET}")).plan();
+        assert_eq!(copy_line(&plan), r#"+ copy = "x (sensitive value)""#, "{why}");
+    }
+}
+
+#[test]
+fn a_secret_of_several_lines_is_found_indented_in_yaml() {
+    let copy = |n| format!("replicas: {n}\nkey: |\n  hush-7f3a\n  hush-c9d1\n");
+    let side = |n| json!({"token": "hush-7f3a\nhush-c9d1\n", "copy": copy(n)});
+    let plan = update(side(1), side(2)).marks(json!({"token": true})).plan();
+    assert_eq!(plan.outline(), ["~ copy<yaml>.replicas = 1 -> 2"]);
+    plan.assert_hides("hush-", "a block scalar");
+}
+
+#[test]
+fn a_short_secret_counts_only_as_a_whole_value_under_the_same_key() {
+    let cases = [
+        ("the same key", json!({"token": "abc1234"}), "{token = hidden}"),
+        ("another key", json!({"name": "abc1234"}), r#"{name = "abc1234"}"#),
+        ("a part", json!({"token": "x-abc1234"}), r#"{token = "x-abc1234"}"#),
+        ("in a document", json!("token: abc1234\nn: 1"), r#""token: (sensitive value)\nn: 1""#),
+    ];
+    for (why, copy, expected) in cases {
+        let plan = with_copy("abc1234", copy).plan();
+        assert_eq!(copy_line(&plan), format!("+ copy = {expected}"), "{why}");
+    }
+    let eight = with_copy("abcd1234", "x-abcd1234").plan();
+    assert_eq!(copy_line(&eight), r#"+ copy = "x-(sensitive value)""#);
+    let seven_wide = with_copy("äääääää", "x-äääääää").plan();
+    assert_eq!(copy_line(&seven_wide), r#"+ copy = "x-äääääää""#);
+}
+
+#[test]
+fn a_copy_that_changes_still_shows_as_changed() {
+    type MakeCopy = fn(&str) -> String;
+    let cases: [(MakeCopy, &[&str]); 4] = [
+        (str::to_owned, &["~ copy = hidden"]),
+        (|s| format!("a:{s}"), &[r#"~ copy = "a:(sensitive value)" -> "a:(sensitive value)""#]),
+        (|s| json!({"a": s, "b": 1}).to_string(), &["~ copy<json>.a = hidden"]),
+        (
+            |s| format!("set -e\nlogin {s}\n"),
+            &[
+                r#"- copy[1] = "login (sensitive value)""#,
+                r#"+ copy[1] = "login (sensitive value)""#,
+            ],
+        ),
+    ];
+    for (copy, expected) in cases {
+        let side = |secret| json!({"token": secret, "copy": copy(secret)});
+        let change = update(side("hush-hush-1"), side("hush-hush-2"));
+        let plan = change.marks(json!({"token": true})).plan();
+        assert_eq!(plan.outline(), [expected, &["~ token = hidden"]].concat());
+        plan.assert_hides("hush-hush", expected[0]);
+    }
+}
+
+#[test]
+fn a_resource_and_its_drift_share_their_secrets() {
+    let marked = update(json!({"token": SECRET}), json!({"token": "rotated-1"}));
+    let marked = marked.marks(json!({"token": true}));
+    let unmarked = update(json!({"note": SECRET}), json!({"note": "none"}));
+    marked.clone().plan().drift(unmarked.clone(), json!([])).assert_hides(SECRET, "in the drift");
+    unmarked.plan().drift(marked, json!([])).assert_hides(SECRET, "from the drift");
+}
+
+#[test]
+fn an_import_id_may_be_a_secret() {
+    let cases = [
+        (SECRET, json!({"id": SECRET})),
+        (SECRET, json!({"id": format!("app/{SECRET}")})),
+        (SECRET, json!({"identity": {"key": SECRET}})),
+        ("s3c", json!({"id": "s3c"})),
+    ];
+    for (secret, importing) in cases {
+        let value = json!({"result": secret});
+        let change = entry(&["no-op"], value.clone(), value).marks(json!({"result": true}));
+        let plan = change.change("importing", importing.clone()).plan();
+        assert_eq!(plan.diff().summary.import, 1);
+        plan.assert_hides(secret, &importing.to_string());
+    }
+}
+
+/// Returns plans with the secret, unmarked, somewhere other than `demo_thing.main`.
+fn elsewhere(source: &[Entry]) -> [(&'static str, MadeUp); 4] {
+    let text = format!("using {SECRET}");
+    let other = create(json!({"note": text})).at("demo_thing.other");
+    let base = || plan(source.to_vec());
+    let check = json!({
+        "address": {"to_display": "check.login"}, "status": "fail",
+        "instances": [{
+            "address": {"to_display": "check.login"}, "status": "fail",
+            "problems": [{"message": text}],
+        }],
+    });
+    let invocation = json!({"address": "action.demo_call.a", "config_values": {"note": text}});
+    [
+        ("another resource", plan([source, &[other]].concat())),
+        ("an output", base().output("o", create(json!(text)))),
+        ("a check's message", base().field("checks", [check])),
+        ("an invocation", base().field("action_invocations", [invocation])),
+    ]
+}
+
+#[track_caller]
+fn assert_redacted(plan: &MadeUp, why: &str) {
+    plan.assert_hides(SECRET, why);
+    for (format, text) in every_format(&plan.diff()) {
+        assert!(text.contains("using (sensitive value)"), "{why}, {format}:\n{text}");
+    }
+}
+
+#[test]
+fn a_sensitive_variable_is_hidden_across_the_plan() {
+    for (why, plan) in elsewhere(&[]) {
+        assert_redacted(&plan.clone().variable("token", SECRET, true), why);
+        assert_redacted(&plan.clone().variable("db", json!({"pass": [SECRET]}), true), why);
+        let open = plan.variable("token", SECRET, false).diff();
+        assert!(format!("{open:?}").contains(SECRET), "{why}: not sensitive");
+    }
+}
+
+#[test]
+fn a_secret_that_was_copied_once_is_hidden_across_the_plan() {
+    let copied = with_copy(SECRET, SECRET);
+    let value = copied.0["change"]["after"].clone();
+    let at_rest = copied.clone().change("before", value).change("actions", json!(["no-op"]));
+    for source in [copied, at_rest] {
+        for (why, plan) in elsewhere(&[source]) {
+            assert_redacted(&plan, why);
+        }
+    }
+}
+
+#[test]
+fn a_marked_value_that_its_resource_does_not_copy_hides_nothing_elsewhere() {
+    let other = create(json!({"region": "eu-west-1"})).at("demo_thing.other");
+    let diff = plan([with_copy("eu-west-1", "x"), other]).diff();
+    assert_eq!(outline(&diff.resources[1]), [r#"+ region = "eu-west-1""#]);
+}
+
+#[test]
+fn an_address_is_never_hidden() {
+    let address = r#"demo_thing.main["production"]"#;
+    let diff = with_copy("production", "production").at(address).plan().diff();
+    assert_eq!(diff.resources[0].address, address);
+    assert_eq!(outline(&diff.resources[0]), ["+ copy = hidden", "+ token = hidden"]);
+}
+
+#[test]
+fn the_redacted_view_of_a_provider_stays_visible() {
+    let side = |image: &str, secret: &str| {
+        let body = |pass: &str| format!("image: {image}\npass: {pass}\n");
+        json!({"yaml_body": body(secret), "yaml_body_parsed": body("(withheld)"), "log": secret})
+    };
+    let change = update(side("shop/web:1.0", "hush-hush-1"), side("shop/web:2.0", "hush-hush-2"));
+    let plan = change.marks(json!({"yaml_body": true})).at("kubectl_manifest.web").plan();
+    let view = r#"~ yaml_body_parsed<yaml>.image = "shop/web:1.0" -> "shop/web:2.0""#;
+    assert_eq!(plan.outline(), ["~ log = hidden", "~ yaml_body = hidden", view]);
+}

@@ -1,0 +1,104 @@
+//! Plain changes: numbers, nulls, unknown values and characters that a terminal would act on.
+
+use plandiff::escape;
+use serde_json::json;
+
+use crate::support::{attributes, create, diff_of, every_format, outline, update};
+
+#[test]
+fn numbers_are_compared_and_printed_digit_for_digit() {
+    let cases = [
+        ("9007199254740992", "9007199254740993"),
+        ("18446744073709551616001", "18446744073709551616002"),
+        ("0.10000000000000000000000001", "0.10000000000000000000000002"),
+    ];
+    for (old, new) in cases {
+        let side = |name: &str| json!({"n": name, "doc": format!("[{name}!]")});
+        let plan = update(side("OLD"), side("NEW")).plan().text();
+        let plan = plan.replace("OLD!", old).replace("NEW!", new);
+        let diff = diff_of(plan.replace(r#""OLD""#, old).replace(r#""NEW""#, new));
+        let expected = ["doc<json>[0]", "n"].map(|path| format!("~ {path} = {old} -> {new}"));
+        assert_eq!(outline(&diff.resources[0]), expected);
+        for (format, text) in every_format(&diff) {
+            assert!(text.matches(new).count() >= 2, "{format}:\n{text}");
+        }
+    }
+}
+
+#[test]
+fn absent_null_and_empty_all_differ_in_a_map() {
+    let cases = [
+        (json!({}), json!({"k": null}), "+ v.k = null"),
+        (json!({"k": null}), json!({}), "- v.k = null"),
+        (json!({"k": null}), json!({"k": ""}), r#"~ v.k = null -> """#),
+        (json!({"k": null}), json!({"k": "null"}), r#"~ v.k = null -> "null""#),
+        (json!({"k": []}), json!({"k": null}), "~ v.k = [] -> null"),
+    ];
+    for (before, after, expected) in cases {
+        let plan = update(json!({"v": before}), json!({"v": after})).plan();
+        assert_eq!(plan.schema(attributes(json!({"v": ["map", "dynamic"]}))).outline(), [expected]);
+    }
+}
+
+#[test]
+fn a_null_attribute_is_one_that_is_not_set() {
+    let plan =
+        update(json!({"a": null, "b": "", "c": null}), json!({"a": "", "b": null, "c": null}));
+    let plan = plan.plan().schema(attributes(json!({"a": "string", "b": "string", "c": "string"})));
+    assert_eq!(plan.outline(), [r#"+ a = """#, r#"- b = """#]);
+    let text = plan.terraform();
+    assert!(text.contains(r#"+ a = """#) && text.contains(r#"- b = """#), "{text}");
+}
+
+#[test]
+fn an_unknown_value_is_neither_removed_nor_null() {
+    let cases = [
+        ("left out", json!({"v": 1}), json!({}), json!(true), "~ v = 1 -> unknown"),
+        ("was null", json!({"v": null}), json!({}), json!(true), "+ v = unknown"),
+        ("a whole list", json!({"v": [1]}), json!({}), json!(true), "~ v = [1] -> unknown"),
+        ("a new key", json!({"v": {}}), json!({"v": {}}), json!({"k": true}), "+ v.k = unknown"),
+        (
+            "null holds its place",
+            json!({"v": [1, 2]}),
+            json!({"v": [1, null]}),
+            json!([false, true]),
+            "~ v[1] = 2 -> unknown",
+        ),
+        (
+            "beside a real null",
+            json!({"v": [null]}),
+            json!({"v": [null, null]}),
+            json!([false, true]),
+            "+ v[1] = unknown",
+        ),
+    ];
+    for (why, before, after, mask, expected) in cases {
+        let plan = update(before, after).unknown(json!({"v": mask})).plan();
+        assert_eq!(plan.outline(), [expected], "{why}");
+    }
+}
+
+#[test]
+fn no_format_holds_a_control_or_bidirectional_character() {
+    let odd = "a\0\u{1b}[2J\r\u{7f}\u{9b}\u{202e}\u{2066}z";
+    let change = update(
+        json!({odd: 1, "lines": "x\ny", "doc": "{}"}),
+        json!({odd: odd, "lines": format!("x\n{odd}"), "doc": json!({odd: odd}).to_string()}),
+    );
+    let check =
+        json!({"address": {"to_display": odd}, "status": "fail", "problems": [{"message": odd}]});
+    let change = change.replaced_by(json!([[odd]])).at(&format!("{odd}.{odd}"));
+    let change = ["previous_address", "deposed", "action_reason", "mode"]
+        .into_iter()
+        .fold(change, |change, field| change.field(field, odd))
+        .change("importing", json!({"id": odd}));
+    let diff = change.plan().output(odd, create(json!(odd))).field("checks", [check]).diff();
+
+    let mut texts = every_format(&diff);
+    texts.extend(diff.anomalies.iter().map(|anomaly| ("an anomaly", anomaly.to_string())));
+    texts.push(("escape::line", escape::line(odd).into_owned()));
+    for (format, text) in texts {
+        let raw = text.chars().find(|&c| odd.contains(c) && !c.is_ascii_graphic());
+        assert_eq!(raw, None, "{format}:\n{text:?}");
+    }
+}
