@@ -78,8 +78,8 @@ fn essences(plan: &Plan, options: &Options) -> Result<(Diff, Vec<String>), Error
 }
 
 fn essence(change: &Change) -> String {
-    let Change { action, previous_address, deferred, trigger, import, .. } = change;
-    let mut text = format!("{action:?} {previous_address:?} {deferred:?} {trigger:?}");
+    let Change { action, previous_address, provider, deferred, trigger, import, .. } = change;
+    let mut text = format!("{action:?} {previous_address:?} {provider:?} {deferred:?} {trigger:?}");
     if let Some(import) = import {
         text.push_str(" import");
         for source in import.id().into_iter().chain(import.identity()) {
@@ -121,7 +121,8 @@ fn members(collection: Node<'_>, shape: Shape, counts_kept: bool, out: &mut Stri
             describe(member, true, &mut text);
             unordered.push(text);
         } else {
-            let _ = write!(out, "{:?}", member.step());
+            let identity = member.step().index().and_then(|_| member.identity());
+            let _ = write!(out, "{:?}{identity:?}", member.step());
             describe(member, counts_kept, out);
         }
     }

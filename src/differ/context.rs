@@ -85,7 +85,7 @@ impl<'a> Context<'a> {
         if self.options.show_sensitive {
             Secrecy::Open
         } else if self.is_blind(listed) {
-            Secrecy::Blind
+            Secrecy::Blind(&self.secrets)
         } else {
             Secrecy::Marked(&self.secrets)
         }

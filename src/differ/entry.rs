@@ -77,6 +77,7 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
         module: entry.module.clone(),
         mode: subject.mode.clone(),
         type_name: entry.type_name.clone(),
+        provider: entry.provider.clone(),
         name: entry.name.clone(),
         index: index(entry, &context.plan.text),
         action,
@@ -94,7 +95,7 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
         .map(|kind| Anomaly::new(&entry.address, &[], kind))
         .chain(walk.anomalies)
         .collect();
-    let is_blind = matches!(secrecy, Secrecy::Blind);
+    let is_blind = matches!(secrecy, Secrecy::Blind(_));
     Outcome::Changed(Box::new(Diffed { change, anomalies, is_blind }))
 }
 

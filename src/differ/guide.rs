@@ -1,7 +1,7 @@
 //! What the schema says at the cursor's place.
 
 use crate::input::types::{Declared, Member, Type};
-use crate::input::value::Kind;
+use crate::input::value::{Kind, Value};
 use crate::tree::{Shape, Syntax};
 
 #[derive(Clone, Copy)]
@@ -83,6 +83,17 @@ impl<'a> Guide<'a> {
         }
     }
 
+    /// Returns whether the keys of `object` are the provider's names, and so no secret.
+    pub(super) fn names_all_of(self, object: Value<'_>) -> bool {
+        match self {
+            Self::Typed(Type::Object(declared)) => {
+                object.children().all(|member| declared.member(member.key()).is_some())
+            }
+            Self::Resource => object.children().all(|member| is_attribute_name(member.key())),
+            _ => false,
+        }
+    }
+
     pub(super) fn is_typed(self) -> bool {
         matches!(self, Self::Typed(_))
     }
@@ -129,4 +140,8 @@ impl<'a> Guide<'a> {
             _ => false,
         }
     }
+}
+
+fn is_attribute_name(key: &str) -> bool {
+    key.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
 }

@@ -48,43 +48,50 @@ impl PathSet {
     }
 
     pub(super) fn all(&self) -> Paths<'_> {
-        Paths { paths: &self.0, depth: 0 }
+        Paths { sorted: &self.0, depth: 0, is_tentative: false }
     }
 }
 
 /// The paths that lead to, or through, one value.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Paths<'a> {
-    paths: &'a [Vec<PathStep>],
+    sorted: &'a [Vec<PathStep>],
     depth: usize,
+    /// Whether the other side has another element at a position on the way, which a step that
+    /// does not fit here may be meant for.
+    pub(super) is_tentative: bool,
 }
 
 impl<'a> Paths<'a> {
     pub(super) fn is_empty(self) -> bool {
-        self.paths.is_empty()
+        self.sorted.is_empty()
     }
 
     pub(super) fn ends_here(self) -> bool {
-        self.paths.first().is_some_and(|path| path.len() == self.depth)
+        self.sorted.first().is_some_and(|path| path.len() == self.depth)
     }
 
     /// Returns the paths that go on.
     pub(super) fn deeper(self) -> Self {
-        let ended = self.paths.partition_point(|path| path.len() == self.depth);
-        Self { paths: self.paths.get(ended..).unwrap_or_default(), ..self }
+        let ended = self.sorted.partition_point(|path| path.len() == self.depth);
+        Self { sorted: self.sorted.get(ended..).unwrap_or_default(), ..self }
     }
 
     pub(super) fn next_steps(self) -> impl Iterator<Item = &'a PathStep> {
-        self.paths.iter().filter_map(move |path| path.get(self.depth))
+        self.sorted.iter().filter_map(move |path| path.get(self.depth))
     }
 
     pub(super) fn key(self, key: &str) -> Self {
         let order = |path: &Vec<PathStep>| path.get(self.depth)?.name().map(|name| name.cmp(key));
         let start =
-            self.paths.partition_point(|path| order(path).is_none_or(std::cmp::Ordering::is_lt));
+            self.sorted.partition_point(|path| order(path).is_none_or(std::cmp::Ordering::is_lt));
         let end =
-            self.paths.partition_point(|path| order(path).is_none_or(std::cmp::Ordering::is_le));
-        Self { paths: self.paths.get(start..end).unwrap_or_default(), depth: self.depth + 1 }
+            self.sorted.partition_point(|path| order(path).is_none_or(std::cmp::Ordering::is_le));
+        Self {
+            sorted: self.sorted.get(start..end).unwrap_or_default(),
+            depth: self.depth + 1,
+            ..self
+        }
     }
 
     pub(super) fn position(self, position: usize) -> Self {

@@ -46,6 +46,16 @@ pub struct Part {
 }
 
 impl Group {
+    /// Returns the one line of a group that is one address with one short value, as most
+    /// outputs are, so that it can go beside the address.
+    pub fn only_value(&self) -> Option<&Line> {
+        let ([member], [part]) = (self.members.as_slice(), self.parts.as_slice()) else {
+            return None;
+        };
+        let [line] = part.lines.as_slice() else { return None };
+        (member.plans.is_empty() && part.plans.is_empty() && line.is_bare_value()).then_some(line)
+    }
+
     /// Returns Terraform's symbol for the action, such as `~` or `-/+`.
     pub fn symbol(&self) -> &'static str {
         match self.action {

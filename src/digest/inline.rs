@@ -2,7 +2,7 @@
 
 use super::item::{is_no_blocks, is_null, is_telling};
 use crate::escape;
-use crate::tree::{Content, Node, Scalar, Text};
+use crate::tree::{Content, Edit, Node, Scalar, Text};
 
 pub(super) const UNKNOWN: &str = "(known after apply)";
 
@@ -16,7 +16,10 @@ pub(super) fn value(node: Node<'_>, room: usize, shows_nulls: bool) -> Option<St
 /// Returns as many of an object's telling members as fit in `room` bytes.
 pub(super) fn context(object: Node<'_>, room: usize) -> String {
     let mut writer = Writer { out: "{ ".to_owned(), room, shows_nulls: false };
-    for member in object.children().filter(|&member| is_telling(member)) {
+    for member in object
+        .children()
+        .filter(|&m| is_telling(m) && (m.edit() == Edit::Delete) == (object.edit() == Edit::Delete))
+    {
         let length = writer.out.len();
         match writer.member(member) {
             Some(()) => writer.out.push_str(", "),

@@ -97,6 +97,8 @@ pub(super) struct Selector<'a> {
     is_expanded: bool,
     /// In a document, null and empty are what the author wrote, and no provider's noise.
     documents: usize,
+    /// Whether unknown values are folded under the current attribute.
+    folds_unknown: bool,
     path: Vec<Label<'a>>,
     pub(super) unknown: Folded<'a>,
     pub(super) blank: Folded<'a>,
@@ -141,13 +143,18 @@ impl<'a> Selector<'a> {
     fn folds(&mut self, node: Node<'a>, is_in_new: bool) -> bool {
         // A root has no name to be listed by, and half of a change would pass for all of it.
         let is_whole = node.step() == Step::Whole;
+        if self.path.len() == 2 && !is_whole {
+            self.folds_unknown = !has_few_unknowns_inside(node);
+        }
         if self.is_expanded || self.documents > 0 || is_whole || node.contains_cause() {
             return false;
         }
         let is_element = node.step().index().is_some();
         match node.content() {
-            Content::Unknown { .. } if !is_element || is_in_new => self.unknown.add(&self.path),
-            Content::Hidden(hidden) if hidden.unknown && is_in_new => self.unknown.add(&self.path),
+            Content::Unknown { .. } if self.folds_unknown => self.unknown.add(&self.path),
+            Content::Hidden(hidden) if hidden.unknown && is_in_new && self.folds_unknown => {
+                self.unknown.add(&self.path);
+            }
             _ if is_in_new && !is_element && is_padding(node) => self.blank.add(&self.path),
             _ if is_in_new => return !is_element && (is_null(node) || is_no_blocks(node)),
             _ if !is_element && is_blank(node) => self.blank.add(&self.path),
@@ -268,7 +275,9 @@ impl<'a> Selector<'a> {
             let needs_context = name.is_none() && names.len() > 1 && element.edit() == Edit::Update;
             if let Some(Item { kind: Kind::Branch(inside), .. }) = items.get_mut(first)
                 && needs_context
-                && element.children().any(is_telling)
+                && element
+                    .children()
+                    .any(|member| member.edit() == Edit::Keep && is_telling(member))
             {
                 inside.insert(
                     0,
@@ -288,6 +297,17 @@ impl<'a> Item<'a> {
     pub(super) fn remark(node: Node<'a>, remark: String) -> Self {
         Self { label: Label::NONE, node, kind: Kind::Remark(remark), is_cause: false }
     }
+}
+
+/// A few unknown values inside an attribute are the author's references, and are told in place.
+/// Many are a provider's defaults.
+fn has_few_unknowns_inside(attribute: Node<'_>) -> bool {
+    let mut unknowns = 0;
+    attribute.visit(|_, node| {
+        unknowns += usize::from(matches!(node.content(), Content::Unknown { .. }));
+        node.contains_unknown() && unknowns <= MOST_NAMED
+    });
+    matches!(attribute.content(), Content::Collection(_)) && unknowns <= MOST_NAMED
 }
 
 fn is_scalar(node: Node<'_>) -> bool {
@@ -313,12 +333,16 @@ fn is_padding(node: Node<'_>) -> bool {
         && node.children().all(|member| is_null(member) || is_padding(member))
 }
 
-/// Returns whether a member is kept and has a value that helps to recognise its object.
+/// Returns whether a member shares the fate of its object, and helps to recognise it.
 pub(super) fn is_telling(member: Node<'_>) -> bool {
-    member.edit() == Edit::Keep
+    matches!(member.edit(), Edit::Keep | Edit::Delete)
         && member.step().key().is_some()
         && !is_blank(member)
-        && matches!(member.content(), Content::Scalar(sides) if sides.latest() != Scalar::Bool(false))
+        && match member.content() {
+            Content::Scalar(sides) => sides.latest() != Scalar::Bool(false),
+            Content::Collection(shape) => !shape.is_keyed() && member.children().all(is_scalar),
+            _ => false,
+        }
 }
 
 /// Returns whether every side is null or empty.

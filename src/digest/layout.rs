@@ -1,7 +1,7 @@
 //! Items to lines: chains become paths, and what fits goes on one line.
 
 use super::inline::{self, UNKNOWN};
-use super::item::{Item, Kind};
+use super::item::{Item, Kind, is_telling};
 use super::line::{Line, Role, Sign, WIDTH};
 use super::text::{self, Spelling, Words};
 use super::wording::count;
@@ -198,7 +198,12 @@ impl Layout {
                     assign(Sign::Delete, path, place).with(Role::Old, &old)
                 } else {
                     let size = format!("({})", count(inline::size(node), "value"));
-                    assign(Sign::Delete, path, place).with(Role::Note, &size)
+                    let line = assign(Sign::Delete, path, place);
+                    let is_element =
+                        node.step().index().is_some() && node.children().any(is_telling);
+                    let gist =
+                        if is_element { inline::context(node, WIDTH) + " " } else { String::new() };
+                    line.with(Role::Old, &gist).with(Role::Note, &size)
                 }
             }
             (Kind::Moved, Step::Index { before: Some(old), after: Some(new) }) => {

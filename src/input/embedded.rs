@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
 use flate2::read::MultiGzDecoder;
 
 use super::value::{Document, Kind, Value};
@@ -33,6 +33,13 @@ impl Allowance {
     }
 }
 
+/// Turns most strings away at a glance: words are too short for several lines of base64, and
+/// sentences have spaces.
+pub(crate) fn may_be_json_or_base64(text: &str) -> bool {
+    let start = text.as_bytes().first_chunk::<12>();
+    text.trim_start().starts_with(['{', '[']) || start.is_some_and(|start| !start.contains(&b' '))
+}
+
 /// Reads a JSON object or array that lies `depth` levels down.
 pub(crate) fn json(text: &str, depth: usize) -> Option<Document<'_>> {
     let is_collection = text.trim_start().starts_with(['{', '[']);
@@ -49,6 +56,15 @@ pub(crate) fn yaml<'s>(
     starts_like_yaml(text).then(|| Document::yaml(text, levels, &mut allowance.bytes).ok())?
 }
 
+/// Like [`yaml`], for any collection however it starts. It is slower to turn prose away.
+pub(crate) fn any_yaml<'s>(text: &'s str, allowance: &mut Allowance) -> Option<Document<'s>> {
+    let may_be_collection = text.contains('\n') || starts_like_yaml(text);
+    let documents =
+        may_be_collection.then(|| Document::yaml(text, MAX_DEPTH, &mut allowance.bytes).ok())??;
+    documents.root().children().all(Value::is_collection).then_some(())?;
+    (documents.root().len() > 0).then_some(documents)
+}
+
 /// Turns most prose away at its first word, before the parser is started.
 fn starts_like_yaml(text: &str) -> bool {
     let first_word = text.split_ascii_whitespace().next().unwrap_or_default();
@@ -63,6 +79,20 @@ pub(crate) fn yaml_data<'s>(
     allowance: &mut Allowance,
 ) -> Option<Document<'s>> {
     yaml(text, depth, allowance).filter(|documents| is_data(text, documents.root()))
+}
+
+/// Returns whether two YAML texts differ in meaning where their values do not show it: in the
+/// quoting of a key such as `on`, or in a first line such as `#cloud-config`.
+pub(crate) fn differ_unseen(old: (&str, &Document<'_>), new: (&str, &Document<'_>)) -> bool {
+    fn directive(text: &str) -> Option<&str> {
+        let is_directive =
+            text.strip_prefix('#')?.starts_with(|c: char| !c.is_whitespace() && c != '#');
+        text.lines().next().filter(|_| is_directive).map(str::trim_end)
+    }
+
+    directive(old.0) != directive(new.0)
+        || old.1.requotes_keys_of(new.1)
+        || new.1.requotes_keys_of(old.1)
 }
 
 fn is_data(text: &str, documents: Value<'_>) -> bool {
@@ -101,11 +131,13 @@ pub(crate) struct Decoded {
 
 /// Decodes base64, and gzip inside it, if the result is text.
 pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
-    let in_alphabet = |b: u8| b.is_ascii_alphanumeric() || b"+/=\r\n".contains(&b);
+    let in_alphabet = |b: u8| b.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(&b);
     if text.len() < 4 || !text.bytes().all(in_alphabet) {
         return None;
     }
-    let mut bytes = STANDARD_PAD_INDIFFERENT.decode(text.replace(['\r', '\n'], "")).ok()?;
+    let engine =
+        if text.contains(['-', '_']) { URL_SAFE_PAD_INDIFFERENT } else { STANDARD_PAD_INDIFFERENT };
+    let mut bytes = engine.decode(text.replace(['\r', '\n'], "")).ok()?;
     let was_gzipped = bytes.starts_with(b"\x1f\x8b");
     if was_gzipped {
         let mut inflated = Vec::new();

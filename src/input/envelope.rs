@@ -219,7 +219,8 @@ fn locate_fault(text: &str, offset: usize) -> Cause {
     let (path, inner) = (fault.path(), fault.inner());
     let indent = earlier.rsplit('\n').next().filter(|_| inner.line() <= 1).map_or(0, str::len);
     let place = Place {
-        path: if path.iter().len() == 0 { String::new() } else { path.to_string() },
+        // A syntax error between members has no last step, which the path shows as `?`.
+        path: path.to_string().trim_end_matches(['?', '.']).to_owned(),
         line: line_at(text, offset) + inner.line().saturating_sub(1),
         column: indent + inner.column(),
     };

@@ -26,7 +26,7 @@ pub fn review(digest: &Digest, color: Color, mut out: impl Write) -> io::Result<
         }
         let mut is_packed = false;
         for group in &section.groups {
-            let output = (section.topic == Topic::Outputs).then(|| only_line(group)).flatten();
+            let output = (section.topic == Topic::Outputs).then(|| group.only_value()).flatten();
             if !(is_packed && output.is_some()) {
                 out.newline();
             }
@@ -62,15 +62,6 @@ fn notices(digest: &Digest, severities: &[Severity], out: &mut Output<'_>) {
             out.notice(notice, &place);
         }
     }
-}
-
-/// Returns an output's value, if it fits beside the address.
-fn only_line(group: &Group) -> Option<&Line> {
-    let ([member], [part]) = (group.members.as_slice(), group.parts.as_slice()) else {
-        return None;
-    };
-    let [line] = part.lines.as_slice() else { return None };
-    (member.plans.is_empty() && part.plans.is_empty() && line.is_bare_value()).then_some(line)
 }
 
 fn group(digest: &Digest, group: &Group, value: Option<&Line>, out: &mut Output<'_>) {

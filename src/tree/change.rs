@@ -24,6 +24,8 @@ pub struct Change {
     pub mode: Mode,
     /// The type, such as `aws_vpc`. An output has none.
     pub type_name: String,
+    /// The provider's name, as the plan spells it. An output has none.
+    pub provider: String,
     /// The name in the configuration.
     pub name: String,
     /// The `count` or `for_each` key, as JSON.

@@ -29,6 +29,7 @@ impl<'a> Node<'a> {
     }
 
     /// Returns what this node holds.
+    #[inline]
     pub fn content(self) -> Content<'a> {
         let texts = |sides: Sides<Stored>| sides.map(|side| self.stored_text(side));
         let mut children = self.children();

@@ -1,8 +1,9 @@
 //! The cursor's step into the elements of two arrays.
 
-use super::{Blanks, Cursor, Relevance, marking};
+use super::{Blanks, Cursor, marking};
 use crate::differ::guide::Role;
 use crate::differ::pairing::Pair;
+use crate::differ::paths::Paths;
 use crate::input::value::Value;
 use crate::tree::Edit;
 
@@ -70,22 +71,27 @@ impl<'a> Elements<'a> {
                 (None, Some(mask)) if side.is_none() => marking(mask.at(position)),
                 (None, _) => None,
             };
+        let is_tentative =
+            pair.before != pair.after && position < self.before.len().min(self.after.len());
+        let follow = |paths: Paths<'a>| {
+            let mut paths = paths.position(position);
+            paths.is_tentative |= is_tentative;
+            paths
+        };
         let mut child = Cursor {
             before: old.and_then(|old| old.value),
             after: new.and_then(|new| new.value),
             unknown: new.and_then(|new| new.unknown),
             before_mask: mask(old, parent.before, parent.before_mask),
             after_mask: mask(new, parent.after, parent.after_mask),
-            causes: parent.causes.position(position),
+            causes: follow(parent.causes),
             guide: parent.guide.element(position),
             role: Role::VALUE,
             is_in_one_sided: parent.presence() != Edit::Keep,
             blanks: parent.blanks.min(Blanks::SpelledNull),
             ..*parent
         };
-        if let Relevance::Along(_) = parent.relevance {
-            child.narrow_relevance(|paths| paths.position(position));
-        }
+        child.narrow_relevance(follow);
         child
     }
 

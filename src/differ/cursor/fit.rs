@@ -150,7 +150,7 @@ impl Cursor<'_> {
         let mut worst = Strays::None;
         for step in paths.next_steps() {
             let best = trees().map(|value| tried(step, value)).min().unwrap_or(Strays::Missing);
-            if best == Strays::Misfit && worst != best {
+            if best == Strays::Misfit && worst != best && !paths.is_tentative {
                 let value = self.values().last().map_or(Kind::Null, Value::kind).into();
                 report(AnomalyKind::PathStep { value, step: step.kind.into() });
             }

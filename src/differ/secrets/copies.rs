@@ -36,7 +36,11 @@ impl Copies {
             let after = leaves.partition_point(|leaf| leaf.start <= span.start);
             after.checked_sub(1).and_then(|at| leaves.get(at)).is_none_or(|l| l.end < span.end)
         });
-        self.spans.extend(secret);
+        self.extend(secret);
+    }
+
+    pub(super) fn extend(&mut self, spans: impl IntoIterator<Item = Range<usize>>) {
+        self.spans.extend(spans);
         self.spans = merged(std::mem::take(&mut self.spans));
     }
 

@@ -64,6 +64,10 @@ impl Index {
         self.patterns.push(Pattern { bytes, window_offset, next, id: narrow(id) });
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
     /// Makes the index ready for searching.
     pub(super) fn finish(&mut self) {
         self.filter = vec![0; self.windows.len().div_ceil(2).next_power_of_two()];
@@ -78,14 +82,11 @@ impl Index {
     /// Calls `found` with the place and the id of every match, overlapping ones included.
     pub(super) fn search(
         &self,
-        text: &str,
+        text: &[u8],
         mut found: impl FnMut(Range<usize>, usize),
     ) -> Result<(), TooCostly> {
-        if self.patterns.is_empty() {
-            return Ok(());
-        }
         let mut budget = text.len().saturating_mul(WORK_PER_BYTE);
-        for (position, window) in windows(text.as_bytes()) {
+        for (position, window) in windows(text) {
             let (word, bit) = filter_place(window, self.filter.len());
             if self.filter.get(word).is_none_or(|word| word & bit == 0) {
                 continue;
@@ -95,7 +96,7 @@ impl Index {
                 next = pattern.next;
                 let start = position.wrapping_sub(pattern.window_offset as usize);
                 let span = start..start.wrapping_add(pattern.bytes.len());
-                let candidate = text.as_bytes().get(span.clone()).unwrap_or_default();
+                let candidate = text.get(span.clone()).unwrap_or_default();
                 let wanted = self.pool.get(pattern.bytes.clone()).unwrap_or_default();
                 let agreed = candidate.iter().zip(wanted).take_while(|(a, b)| a == b).count();
                 budget = budget.checked_sub(agreed + WORK_PER_CANDIDATE).ok_or(TooCostly)?;
@@ -128,7 +129,7 @@ mod tests {
         patterns.iter().enumerate().for_each(|(id, pattern)| index.insert(pattern, id));
         index.finish();
         let mut found = Vec::new();
-        index.search(text, |span, id| found.push((span.start, id))).ok()?;
+        index.search(text.as_bytes(), |span, id| found.push((span.start, id))).ok()?;
         found.sort_unstable();
         Some(found)
     }

@@ -5,18 +5,24 @@ mod index;
 mod spellings;
 pub(super) mod survey;
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
+use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 pub(super) use copies::Copies;
 use index::{Index, TooCostly};
+use spellings::Unescaped;
 
 use crate::input::embedded::{self, Allowance};
 use crate::input::value::{Kind, Value};
+use crate::span::Span;
 
 /// A shorter string would match by chance inside others, so it counts only under its own key.
 const LONG: usize = 8;
+/// How many times over a secret may be JSON-escaped in a text that is not itself JSON.
+const JSON_LAYERS: usize = 3;
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Secret {
@@ -25,8 +31,9 @@ pub(super) enum Secret {
         key: String,
         value: String,
     },
-    /// An object, by its content's hash. Its long keys are secret too. A collision only hides more.
-    Object(u64),
+    /// An object with long keys, which are secret too, as the sorted hashes of its entries. A
+    /// collision only hides more.
+    Object(Vec<u64>),
 }
 
 /// A set of secrets, ready to be searched for.
@@ -35,7 +42,8 @@ pub(super) struct Secrets {
     all: Vec<Secret>,
     long: Index,
     short: HashMap<String, HashMap<String, usize>>,
-    objects: HashMap<u64, usize>,
+    /// Each object, under one of its entries.
+    objects: HashMap<u64, Vec<usize>>,
 }
 
 /// The positions in `Secrets::all` of the secrets that a search came across.
@@ -54,7 +62,13 @@ impl Secrets {
                 Secret::Short { key, value } => {
                     secrets.short.entry(key.clone()).or_default().insert(value.clone(), id);
                 }
-                Secret::Object(hash) => drop(secrets.objects.insert(*hash, id)),
+                Secret::Object(entries) => {
+                    // Filed under its least used entry, so that no look-up finds many.
+                    let uses = |entry: &&u64| secrets.objects.get(entry).map_or(0, Vec::len);
+                    if let Some(&entry) = entries.iter().min_by_key(uses) {
+                        secrets.objects.entry(entry).or_default().push(id);
+                    }
+                }
             }
         }
         secrets.long.finish();
@@ -81,12 +95,26 @@ impl Secrets {
         self.keys(value, &mut None)
     }
 
+    /// Returns a secret object all of whose entries `object` has, perhaps among others.
+    fn copied_object(&self, object: Value<'_>) -> Option<&usize> {
+        if self.objects.is_empty() || !has_long_keys(object) {
+            return None;
+        }
+        let own = entries(object);
+        let mut candidates = own.iter().filter_map(|entry| self.objects.get(entry)).flatten();
+        candidates.find(|&&id| match self.all.get(id) {
+            Some(Secret::Object(wanted)) => {
+                wanted.iter().all(|entry| own.binary_search(entry).is_ok())
+            }
+            _ => false,
+        })
+    }
+
     fn keys(&self, object: Value<'_>, seen: &mut Seen<'_>) -> bool {
         if object.kind() != Kind::Object {
             return false;
         }
-        let copy = (!self.objects.is_empty()).then(|| self.objects.get(&object.content_hash()));
-        let mut found = note(copy.flatten(), seen);
+        let mut found = note(self.copied_object(object), seen);
         for member in object.children() {
             found |= !self.search(member.key(), seen).is_empty();
         }
@@ -133,6 +161,19 @@ impl Secrets {
             && !self.text(&decoded.text, key, allowance, seen).is_empty()
         {
             copies = Copies { is_the_secret: false, ..Copies::the_secret(text) };
+        } else {
+            let mut holds_secret = |range: &Range<usize>| {
+                let encoded = text.get(range.clone()).filter(|encoded| encoded.len() < text.len());
+                let decoded = encoded.and_then(|encoded| {
+                    embedded::base64(&encoded.replace([' ', '\t'], ""), allowance)
+                });
+                decoded.is_some_and(|decoded| {
+                    !self.text(&decoded.text, key, allowance, seen).is_empty()
+                })
+            };
+            copies.extend(
+                spellings::opaque_base64(text).into_iter().filter(|range| holds_secret(range)),
+            );
         }
         *allowance = allowance.leave();
         copies
@@ -151,7 +192,11 @@ impl Secrets {
         // A YAML block runs on to the next key, whose line must not be taken with it.
         range.end = range.start + source.get(range.clone()).map_or(0, |text| text.trim_end().len());
         if value.is_collection() {
-            if self.keys(value, seen) {
+            // The search of the source has found the keys that stand in it as they are.
+            let is_verbatim = |member: Value<'_>| Span::locate(member.key(), source).is_some();
+            if self.keys(value, seen)
+                && (self.copied_object(value).is_some() || !value.children().all(is_verbatim))
+            {
                 inside.secret.push(range);
             }
             for child in value.children() {
@@ -171,11 +216,19 @@ impl Secrets {
         inside.leaves.push(range);
     }
 
+    /// Searches `text` as it stands, and with the escapes of a URL or of JSON undone.
     fn search(&self, text: &str, seen: &mut Seen<'_>) -> Vec<Range<usize>> {
         let mut spans = Vec::new();
-        let outcome = self.long.search(text, |span, id| {
+        if self.long.is_empty() || text.len() < LONG {
+            return spans;
+        }
+        let mut found = |span, id| {
             note(Some(&id), seen);
             spans.push(span);
+        };
+        let outcome = self.search_json(text.as_bytes(), JSON_LAYERS, &mut found).and_then(|()| {
+            let Some(url) = Unescaped::url(text.as_bytes()) else { return Ok(()) };
+            self.long.search(&url.bytes, |span, id| found(url.source_of(&span), id))
         });
         if let Err(TooCostly) = outcome {
             // Fail closed: all of the text is secret, and any secret may have been in it.
@@ -186,6 +239,30 @@ impl Secrets {
         }
         spans
     }
+
+    fn search_json(
+        &self,
+        bytes: &[u8],
+        layers: usize,
+        found: &mut dyn FnMut(Range<usize>, usize),
+    ) -> Result<(), TooCostly> {
+        self.long.search(bytes, &mut *found)?;
+        let Some(json) = (layers > 0).then(|| Unescaped::json(bytes)).flatten() else {
+            return Ok(());
+        };
+        self.search_json(&json.bytes, layers - 1, &mut |span, id| found(json.source_of(&span), id))
+    }
+}
+
+fn has_long_keys(object: Value<'_>) -> bool {
+    object.children().any(|member| member.key().len() >= LONG)
+}
+
+fn entries(object: Value<'_>) -> Vec<u64> {
+    let hash = |member: Value<'_>| FixedState::default().hash_one((member.key(), member));
+    let mut entries: Vec<_> = object.children().map(hash).collect();
+    entries.sort_unstable();
+    entries
 }
 
 /// Source ranges in a document.

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{LONG, Secret, Secrets};
+use super::{LONG, Secret, Secrets, entries, has_long_keys};
 use crate::input::embedded::{self, Allowance};
 use crate::input::value::{Kind, Value};
 
@@ -101,7 +101,10 @@ impl<'a> Survey<'a> {
             self.secrets.extend(secrets_of(value, key));
             return;
         }
-        self.visible.push((key, value));
+        // A resource's own keys are the names of its attributes.
+        if !(key.is_empty() && value.is_collection()) {
+            self.visible.push((key, value));
+        }
         for child in value.children() {
             self.split(child, if value.kind() == Kind::Object { child.key() } else { key }, hidden);
         }
@@ -132,8 +135,8 @@ fn learn(
         }
         Kind::Array | Kind::Object => {
             let is_object = value.kind() == Kind::Object;
-            if allowance.is_none() && value.children().any(|member| member.key().len() >= LONG) {
-                out.push(Secret::Object(value.content_hash()));
+            if allowance.is_none() && has_long_keys(value) {
+                out.push(Secret::Object(entries(value)));
             }
             for child in value.children() {
                 learn(
@@ -160,16 +163,30 @@ fn learn_text(text: &str, key: &str, allowance: &mut Allowance, out: &mut Vec<Se
     if !allowance.enter() {
         return;
     }
-    let document = embedded::json(text, 0).or_else(|| embedded::yaml(text, 0, allowance));
+    let text = text.trim_start_matches('\u{feff}');
+    let document = embedded::json(text, 0).or_else(|| embedded::any_yaml(text, allowance));
     if let Some(document) = &document {
         learn(document.root(), key, Some(allowance), out);
     } else if let Some(decoded) = embedded::base64(text, allowance) {
         learn_text(&decoded.text, key, allowance, out);
-    } else if trimmed.contains('\n') {
-        // The armour of a PEM file is the same for everyone.
-        let is_telling = |line: &&str| line.len() >= LONG_LINE && !line.starts_with("-----");
-        let lines = trimmed.lines().map(str::trim).filter(is_telling);
-        out.extend(lines.map(|line| Secret::Long(line.to_owned())));
+    } else if trimmed.contains('\n') || trimmed.starts_with(['{', '[', '"']) {
+        out.extend(pieces(trimmed).map(|piece| Secret::Long(piece.to_owned())));
     }
     *allowance = allowance.leave();
+}
+
+/// Returns what may be a secret of its own in a text that no parser takes: a long line, a quoted
+/// string that is no key, and what follows a line's first `:` or `=`.
+fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    // The armour of a PEM file is the same for everyone.
+    let lines = text.lines().map(str::trim).filter(|line| !line.starts_with("-----"));
+    let pieces = lines.flat_map(|line| {
+        let quoted = line.split('"').skip(1).step_by(2).zip(line.split('"').skip(2).step_by(2));
+        let values =
+            quoted.filter(|(_, rest)| !rest.trim_start().starts_with(':')).map(|pair| pair.0);
+        let assigned =
+            line.split_once([':', '=']).map(|(_, value)| value.trim().trim_matches(['"', '\'']));
+        values.chain(assigned).chain((line.len() >= LONG_LINE).then_some(line))
+    });
+    pieces.filter(|piece| piece.len() >= LONG)
 }

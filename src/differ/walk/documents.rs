@@ -25,8 +25,12 @@ impl Walk<'_> {
         let is_wanted = match self.policy {
             Policy::Terraform => cursor.values().any(|value| value.text().starts_with(['{', '['])),
             Policy::Review => {
-                matches!(values, Sides::Changed(..) | Sides::Created(_))
-                    && cursor.values().all(|value| value.kind() == Kind::String)
+                let may_hold = |value: Value<'_>| match values {
+                    Sides::Changed(..) => true,
+                    Sides::Created(_) => embedded::may_be_json_or_base64(value.text()),
+                    Sides::Kept(_) | Sides::Deleted(_) => false,
+                };
+                cursor.values().all(|value| value.kind() == Kind::String && may_hold(value))
             }
         };
         if !is_wanted || !allowance.enter() {
@@ -68,9 +72,10 @@ impl Walk<'_> {
         }
         let allowance = self.allowance.as_mut()?;
         // New YAML is best read as it was written.
-        if let Sides::Changed(old, new) = texts
-            && let Some(old) = embedded::yaml_data(old, depth, allowance)
-            && let Some(new) = embedded::yaml_data(new, depth, allowance)
+        if let Sides::Changed(old_text, new_text) = texts
+            && let Some(old) = embedded::yaml_data(old_text, depth, allowance)
+            && let Some(new) = embedded::yaml_data(new_text, depth, allowance)
+            && !embedded::differ_unseen((old_text, &old), (new_text, &new))
         {
             let streams = Sides::Changed(old.root(), new.root());
             let only = streams.map(|stream| stream.at(0).filter(|_| stream.len() == 1));

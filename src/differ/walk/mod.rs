@@ -25,7 +25,7 @@ pub(super) enum Secrecy<'a> {
     /// Nothing that is marked. The tree is thrown away: only what was hidden is of interest.
     Survey,
     /// No value, because nothing says which are secret.
-    Blind,
+    Blind(&'a Secrets),
 }
 
 pub(super) struct Walk<'a> {
@@ -104,7 +104,7 @@ impl<'a> Walk<'a> {
     /// Sensitivity comes first, then what is unknown, then the kind.
     fn content(&mut self, cursor: &mut Cursor<'_>, fit: &mut Fit) -> Outcome {
         let has_value = cursor.values().next().is_some();
-        if cursor.role.is_write_only && !has_value {
+        if cursor.role.is_write_only && !has_value && cursor.unknown.is_none() {
             return (Edit::Keep, Body::WriteOnly);
         }
         let is_open = matches!(self.secrecy, Secrecy::Open);
@@ -159,8 +159,13 @@ impl<'a> Walk<'a> {
     }
 
     fn holds_secret_keys(&self, cursor: &Cursor<'_>) -> bool {
-        matches!(self.secrecy, Secrecy::Marked(secrets) if !secrets.is_empty()
-            && cursor.values().chain(cursor.unknown).any(|value| secrets.is_in_keys_of(value)))
+        let (Secrecy::Marked(secrets) | Secrecy::Blind(secrets)) = self.secrecy else {
+            return false;
+        };
+        let mut objects = cursor.values().chain(cursor.unknown);
+        !secrets.is_empty()
+            && objects
+                .any(|object| !cursor.guide.names_all_of(object) && secrets.is_in_keys_of(object))
     }
 
     /// Hides a marked value. One that is not set has nothing to hide.

@@ -20,7 +20,7 @@ impl Walk<'_> {
     pub(super) fn scalar(&mut self, cursor: &Cursor<'_>) -> Outcome {
         let Some(values) = cursor.sides() else { return self.unset() };
         let copies = match self.secrecy {
-            Secrecy::Blind if cursor.values().any(|value| !value.is_null()) => {
+            Secrecy::Blind(_) if cursor.values().any(|value| !value.is_null()) => {
                 return self.hide_copy(cursor);
             }
             Secrecy::Marked(secrets) if !secrets.is_empty() => {

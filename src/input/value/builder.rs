@@ -1,5 +1,6 @@
 //! Turns a parser's events into a [`Document`], without recursion.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Cell, Document, Kind, Memo, Refusal, resolve};
@@ -110,6 +111,13 @@ impl<'s> Builder<'s> {
     pub(super) fn finish(mut self, is_context_free: bool) -> Result<Document<'s>, Refusal> {
         let root = self.pending.pop().ok_or(Refusal::Invalid)?;
         let Self { source, decoded, cells, .. } = self;
-        Ok(Document { source, decoded, cells, root, is_context_free })
+        Ok(Document {
+            source,
+            decoded,
+            cells,
+            root,
+            is_context_free,
+            ambiguous_keys: BTreeSet::new(),
+        })
     }
 }

@@ -8,6 +8,7 @@ mod json;
 mod yaml;
 
 use std::cell::Cell as Memo;
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
@@ -43,6 +44,8 @@ pub(crate) struct Document<'s> {
     root: Cell,
     /// Whether equal source text means equal values, as it does without YAML's aliases.
     is_context_free: bool,
+    /// The YAML keys that mean something else in quotes, and whether they had them.
+    ambiguous_keys: BTreeSet<(String, bool)>,
 }
 
 #[derive(Clone)]
@@ -76,6 +79,7 @@ impl<'s> Document<'s> {
             cells: Vec::new(),
             root,
             is_context_free: false,
+            ambiguous_keys: BTreeSet::new(),
         }
     }
 

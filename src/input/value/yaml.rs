@@ -1,5 +1,6 @@
 //! YAML to a [`Document`], through saphyr's events.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -33,6 +34,7 @@ impl<'s> Document<'s> {
             open: Vec::new(),
             anchors: HashMap::default(),
             wants_key: false,
+            ambiguous_keys: BTreeSet::new(),
             weight: 0,
             max_depth,
             allowance,
@@ -43,7 +45,13 @@ impl<'s> Document<'s> {
             reader.event(event, offset(span.start)..offset(span.end))?;
         }
         reader.close(source.len())?;
-        reader.out.finish(false)
+        Ok(Self { ambiguous_keys: reader.ambiguous_keys, ..reader.out.finish(false)? })
+    }
+
+    /// Returns whether a key such as `on` is quoted here as it never is in `other`, which has it.
+    pub(crate) fn requotes_keys_of(&self, other: &Self) -> bool {
+        let mut own = self.ambiguous_keys.difference(&other.ambiguous_keys);
+        own.any(|(key, is_quoted)| other.ambiguous_keys.contains(&(key.clone(), !is_quoted)))
     }
 }
 
@@ -52,6 +60,7 @@ struct Reader<'s, 'a> {
     open: Vec<Started>,
     anchors: HashMap<usize, Anchored>,
     wants_key: bool,
+    ambiguous_keys: BTreeSet<(String, bool)>,
     /// The size so far with every alias written out.
     weight: usize,
     max_depth: usize,
@@ -75,7 +84,10 @@ struct Anchored {
 impl Reader<'_, '_> {
     fn event(&mut self, event: Event<'_>, source: Range<usize>) -> Result<(), Refusal> {
         match event {
-            Event::Scalar(text, _, _, None) if self.wants_key => {
+            Event::Scalar(text, style, _, None) if self.wants_key => {
+                if text == "<<" || resolve_plain(&text).0 != Kind::String {
+                    self.ambiguous_keys.insert((text.to_string(), style != ScalarStyle::Plain));
+                }
                 self.out.key(&text);
                 self.weight += text.len();
                 self.wants_key = false;

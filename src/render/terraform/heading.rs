@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::values::Printer;
 use crate::escape;
 use crate::render::output::{CREATE, DELETE, READ, STRONG, UPDATE};
-use crate::tree::{Action, Change};
+use crate::tree::{Action, Change, Mode};
 
 impl Printer<'_> {
     pub(super) fn heading(&mut self, change: &Change, is_drift: bool) {
@@ -80,6 +80,9 @@ fn remarks(change: &Change, is_drift: bool) -> Vec<String> {
         remarks.push("(destroy = false is set in the configuration)".to_owned());
     } else {
         remarks.extend(reason(change).map(|reason| format!("({reason})")));
+    }
+    if let Mode::Other(mode) = &change.mode {
+        remarks.push(format!("(its mode is unknown: {mode})"));
     }
     if change.deposed.is_some() && change.action == Action::Delete && !is_drift {
         remarks.push("(left over from a partially-failed replacement of this instance)".to_owned());
