@@ -1,6 +1,6 @@
 //! The one list of formats. A format that is added here comes under every property.
 
-use std::io;
+use std::io::{self, ErrorKind};
 
 use plandiff::digest::{Detail, Digest};
 use plandiff::render::{self, Color};
@@ -12,63 +12,81 @@ pub(super) enum Medium {
     Terminal,
     ColorTerminal,
     Json,
+    Markdown,
+    Html,
 }
 
 pub(super) struct Rendered {
     pub(super) name: &'static str,
     pub(super) medium: Medium,
-    /// Whether every new value must be in it.
-    pub(super) is_whole: bool,
     pub(super) text: String,
 }
 
-impl Rendered {
-    fn whole(name: &'static str, medium: Medium, text: String) -> Self {
-        Self { name, medium, is_whole: true, text }
-    }
-
-    fn brief(name: &'static str, medium: Medium, text: String) -> Self {
-        Self { name, medium, is_whole: false, text }
-    }
+/// Renders each format in the form that must show every new value.
+pub(super) fn whole(diff: &Diff) -> Vec<Rendered> {
+    let digest = Digest::new(&[("plan", diff)], Detail::Folded);
+    vec![
+        json(diff),
+        rendered("terraform", Medium::Terminal, |out| render::terraform(diff, Color::Off, out)),
+        review("review", &digest),
+        rendered("markdown", Medium::Markdown, |out| render::markdown(&digest, usize::MAX, out)),
+        rendered("html", Medium::Html, |out| render::html(&digest, out)),
+    ]
 }
 
-pub(super) fn all(diff: &Diff) -> Vec<Rendered> {
-    let terraform = |color| written(|out| render::terraform(diff, color, out));
-    let [summary, folded, expanded] = [Detail::Summary, Detail::Folded, Detail::Expanded]
-        .map(|detail| Digest::new(&[("plan", diff)], detail));
+/// Renders the forms that options give.
+pub(super) fn variants(diff: &Diff) -> Vec<Rendered> {
+    let [summary, expanded] =
+        [Detail::Summary, Detail::Expanded].map(|detail| Digest::new(&[("plan", diff)], detail));
+    let in_colour = Medium::ColorTerminal;
     vec![
-        Rendered::whole("json", Medium::Json, json(diff)),
-        Rendered::whole("terraform", Medium::Terminal, terraform(Color::Off)),
-        Rendered::brief("terraform in colour", Medium::ColorTerminal, terraform(Color::Ansi)),
-        Rendered::whole("review", Medium::Terminal, review(&folded, Color::Off)),
-        Rendered::brief("review in colour", Medium::ColorTerminal, review(&folded, Color::Ansi)),
-        Rendered::whole("expanded review", Medium::Terminal, review(&expanded, Color::Off)),
-        Rendered::brief("summary", Medium::Terminal, review(&summary, Color::Off)),
+        rendered("coloured terraform", in_colour, |out| render::terraform(diff, Color::Ansi, out)),
+        rendered("coloured review", in_colour, |out| render::review(&expanded, Color::Ansi, out)),
+        review("summary", &summary),
+        short_markdown("short markdown", &expanded),
     ]
 }
 
 /// Renders two plans as a comparison, and side by side.
 pub(super) fn of_comparison(comparison: &Comparison) -> Vec<Rendered> {
-    let json = written(|out| render::comparison_json(comparison, out));
     let compared = Digest::of_comparison(comparison, Detail::Folded);
     let both = Digest::new(&[("old", &comparison.old), ("new", &comparison.new)], Detail::Folded);
     vec![
-        Rendered::brief("comparison in json", Medium::Json, json),
-        Rendered::brief("comparison", Medium::Terminal, review(&compared, Color::Off)),
-        Rendered::brief("review of two plans", Medium::Terminal, review(&both, Color::Off)),
+        rendered("json comparison", Medium::Json, |out| render::comparison_json(comparison, out)),
+        review("comparison", &compared),
+        short_markdown("markdown comparison", &compared),
+        review("review of two plans", &both),
+        rendered("html of two plans", Medium::Html, |out| render::html(&both, out)),
     ]
 }
 
-fn review(digest: &Digest, color: Color) -> String {
-    written(|out| render::review(digest, color, out))
+pub(super) fn json(diff: &Diff) -> Rendered {
+    rendered("json", Medium::Json, |out| render::json(diff, None, out))
 }
 
-pub(super) fn json(diff: &Diff) -> String {
-    written(|out| render::json(diff, None, out))
+fn review(name: &'static str, digest: &Digest) -> Rendered {
+    rendered(name, Medium::Terminal, |out| render::review(digest, Color::Off, out))
 }
 
-fn written(render: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
+/// Gives Markdown a budget that most plans exceed. It keeps to it, or writes nothing.
+fn short_markdown(name: &'static str, digest: &Digest) -> Rendered {
+    const MAX_BYTES: usize = 900;
+    let short = rendered(name, Medium::Markdown, |out| {
+        match render::markdown(digest, MAX_BYTES, &mut *out) {
+            Err(error) if error.kind() == ErrorKind::InvalidInput && out.is_empty() => Ok(()),
+            outcome => outcome,
+        }
+    });
+    assert!(short.text.len() <= MAX_BYTES, "{name} is over its budget:\n{}", short.text);
+    short
+}
+
+fn rendered(
+    name: &'static str,
+    medium: Medium,
+    render: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
+) -> Rendered {
     let mut out = Vec::new();
     render(&mut out).unwrap();
-    String::from_utf8(out).unwrap()
+    Rendered { name, medium, text: String::from_utf8(out).unwrap() }
 }

@@ -1,11 +1,12 @@
 //! Text from a plan stays text.
 
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde::de::IgnoredAny;
 
 use super::formats::{Medium, Rendered};
-use crate::generate::FORGED_LINE;
+use crate::generate::{FORGED_LINE, FORGED_TAG, MENTION};
 
-pub(super) fn check(Rendered { name, medium, text, .. }: &Rendered) {
+pub(super) fn check(Rendered { name, medium, text }: &Rendered) {
     match medium {
         Medium::Terminal => on_a_terminal(name, text),
         Medium::ColorTerminal => on_a_terminal(name, &without_colour(text)),
@@ -14,7 +15,42 @@ pub(super) fn check(Rendered { name, medium, text, .. }: &Rendered) {
             assert_eq!(text.lines().count(), 1, "{name} is not one line:\n{text}");
             serde_json::from_str::<IgnoredAny>(text).unwrap();
         }
+        Medium::Markdown => {
+            on_a_terminal(name, text);
+            in_markdown(name, text);
+        }
+        Medium::Html => {
+            has_no_controls(name, text);
+            has_no_forged_tags(name, text, text);
+            assert_eq!(text.matches("</script>").count(), 1, "a plan ends a script:\n{text}");
+        }
     }
+}
+
+fn in_markdown(name: &str, text: &str) {
+    let mut outside_code = String::new();
+    let mut is_in_fence = false;
+    for event in Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => is_in_fence = true,
+            Event::End(TagEnd::CodeBlock) => is_in_fence = false,
+            Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Strikethrough) => {
+                panic!("a plan makes markup in {name}:\n{text}")
+            }
+            Event::Html(html) | Event::InlineHtml(html) => outside_code.push_str(&html),
+            Event::Text(prose) if !is_in_fence => outside_code.push_str(&prose.replace('<', " ")),
+            _ => {}
+        }
+    }
+    has_no_forged_tags(name, &outside_code, text);
+    let mut prose = outside_code.split("</code>").filter_map(|part| part.split("<code>").next());
+    assert!(!prose.any(|part| part.contains(MENTION)), "{name} mentions someone:\n{text}");
+}
+
+fn has_no_forged_tags(name: &str, html: &str, source: &str) {
+    let is_balanced = html.matches("<details").count() == html.matches("</details>").count();
+    let is_forged = html.contains(FORGED_TAG) || html.contains("<!--");
+    assert!(is_balanced && !is_forged, "a plan makes a tag in {name}:\n{source}");
 }
 
 pub(super) fn on_a_terminal(name: &str, text: &str) {

@@ -7,6 +7,8 @@ mod records;
 mod reorder;
 mod tree;
 
+use std::cell::LazyCell;
+
 use plandiff::tree::{Change, Content, Diff, Edit};
 use plandiff::{Options, Plan, Policy, Schemas};
 use serde_json::{Value, json};
@@ -115,21 +117,22 @@ pub(crate) fn errors(case: &Case, choice: usize) {
 
 /// Renders every format, and checks that each is inert and owes nothing to the order of keys.
 fn sound_output(diff: &Diff, reordered: Option<&Plan>, options: &Options) -> Vec<Rendered> {
-    let outputs = formats::all(diff);
-    outputs.iter().for_each(inert::check);
+    let mut outputs = formats::whole(diff);
     if let Some(reordered) = reordered {
-        let again = formats::all(&plandiff::diff(reordered, options).unwrap());
+        let again = formats::whole(&plandiff::diff(reordered, options).unwrap());
         for (first, second) in outputs.iter().zip(again) {
             assert_eq!(first.text, second.text, "{} depends on the order of keys", first.name);
         }
     }
+    outputs.extend(formats::variants(diff));
+    outputs.iter().for_each(inert::check);
     outputs
 }
 
 /// Checks that the diff of each entry, applied to its `before`, gives its `after`.
 fn is_complete(case: &Case, diff: &Diff, policy: Policy, may_hide: bool) {
     let rules = tree::Rules { policy, may_hide, is_confused: case.is_confused };
-    let json: Value = serde_json::from_str(&formats::json(diff)).unwrap();
+    let json = LazyCell::new(|| formats::json(diff).text.parse::<Value>().unwrap());
     for entry in &case.entries {
         let (changes, list) = match entry.section {
             Section::Resources => (&diff.resources, "resources"),
@@ -163,14 +166,14 @@ fn find<'a>(changes: &'a [Change], entry: &Entry) -> Option<&'a Change> {
 
 /// Checks that no folding loses a string that is new.
 fn shows_new_values(case: &Case, diff: &Diff) {
-    let outputs = formats::all(diff);
+    let outputs = LazyCell::new(|| formats::whole(diff));
     let applied = |entry: &&Entry| matches!(entry.section, Section::Resources | Section::Outputs);
     for entry in case.entries.iter().filter(applied) {
         let (mut old, mut new) = (Vec::new(), Vec::new());
         unique_strings(&entry.before, &mut old);
         unique_strings(&entry.after, &mut new);
         for string in new.iter().filter(|string| !old.contains(string)) {
-            for Rendered { name, text, .. } in outputs.iter().filter(|output| output.is_whole) {
+            for Rendered { name, text, .. } in &*outputs {
                 assert!(text.contains(string), "{name} lacks {string}:\n{text}");
             }
         }

@@ -18,7 +18,7 @@ pub(crate) use entry::{Entry, Section};
 pub(crate) use item::{Data, Item};
 pub(crate) use plan::Case;
 pub(crate) use secret::{MARKER, SHORT_SECRET};
-pub(crate) use text::{FORGED_LINE, UNIQUE};
+pub(crate) use text::{FORGED_LINE, FORGED_TAG, MENTION, UNIQUE};
 
 use choices::Choices;
 
