@@ -139,23 +139,26 @@ fn tree(lines: &[Line], out: &mut Output<'_>) {
 
 /// Ends a start tag, and writes the text of a line.
 fn line(line: &Line, out: &mut Output<'_>) {
-    out.push(match line.sign() {
-        Sign::Create => " class=c>",
-        Sign::Update => " class=u>",
-        Sign::Delete => " class=d>",
-        _ => ">",
-    });
+    // A line has the colour of its commonest role, which then needs no element.
+    let (tag_end, commonest) = match line.sign() {
+        Sign::Create => (" class=c>", Role::New),
+        Sign::Update => (" class=u>", Role::Plain),
+        Sign::Delete => (" class=d>", Role::Old),
+        _ => (">", Role::Note),
+    };
+    out.push(tag_end);
     out.push(line.sign().symbol());
     out.push(" ");
     for (role, text) in line.pieces() {
         let (start, end) = match role {
+            _ if role == commonest => ("", ""),
             Role::Old => ("<del>", "</del>"),
             Role::OldWords => ("<del class=w>", "</del>"),
             Role::New => ("<ins>", "</ins>"),
             Role::NewWords => ("<ins class=w>", "</ins>"),
             Role::Note => ("<i>", "</i>"),
             Role::Cause => ("<strong>", "</strong>"),
-            _ => ("", ""),
+            _ => ("<span>", "</span>"),
         };
         out.push(start);
         push_text(out, text);

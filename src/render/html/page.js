@@ -3,18 +3,25 @@
 
 /** A search opens changes until this many lines show, so that it stays quick. */
 const MOST_OPENED_LINES = 600;
+const NOTHING = { addresses: 0, lines: 0 };
 
 const controls = /** @type {HTMLElement} */ (document.querySelector("search"));
 const search = /** @type {HTMLInputElement} */ (controls.querySelector("input"));
 const tally = /** @type {HTMLOutputElement} */ (controls.querySelector("output"));
 const changes = [...document.querySelectorAll("article")].map((article) => {
   const body = /** @type {HTMLDetailsElement | null} */ (article.querySelector(":scope > details"));
-  return { article, body, startsOpen: body?.open ?? false, text: "" };
+  const size = article.querySelectorAll("h3").length;
+  return { article, body, size, startsOpen: body?.open ?? false, text: "" };
 });
-/** @type {Element[]} */
-let marked = [];
+/** @typedef {typeof changes[number]} Change */
 
-/** @param {Element | null | undefined} element */
+/** @type {Element[]} */
+const marked = [];
+
+/** The folds that a search opened. @type {HTMLDetailsElement[]} */
+const opened = [];
+
+/** @param {Element | null} element */
 const textOf = (element) => element?.textContent?.toLowerCase() ?? "";
 
 /**
@@ -38,7 +45,10 @@ function narrow(parent, query) {
   if (parent && shown > 0) {
     parent.classList.add("path");
     marked.push(parent);
-    if (parent instanceof HTMLDetailsElement) parent.open = true;
+    if (parent instanceof HTMLDetailsElement && !parent.open) {
+      parent.open = true;
+      opened.push(parent);
+    }
   }
   return shown;
 }
@@ -55,43 +65,58 @@ function highlight(query) {
     const texts = document.createTreeWalker(own ?? line, NodeFilter.SHOW_TEXT);
     for (let node = texts.nextNode(); node; node = texts.nextNode()) {
       const at = node.nodeValue?.toLowerCase().indexOf(query) ?? -1;
-      const range = { startContainer: node, endContainer: node, startOffset: at, endOffset: at + query.length };
+      const range = {
+        startContainer: node,
+        endContainer: node,
+        startOffset: at,
+        endOffset: at + query.length,
+      };
       if (at >= 0) matches.add(new StaticRange(range));
     }
   }
   CSS.highlights.set("match", matches);
 }
 
+/**
+ * Narrows a change to what matches. If an address does, its lines all stay.
+ * @param {Change} change
+ * @param {string} query
+ * @returns {{addresses: number, lines: number}} the addresses left, and the lines that match
+ */
+function find(change, query) {
+  const { article, size } = change;
+  if (!query) return { addresses: size, lines: 0 };
+  change.text ||= textOf(article);
+  if (!change.text.includes(query)) return NOTHING;
+  const named = narrow(article.querySelector(".members, summary"), query);
+  if (named > 0) return { addresses: Math.min(named, size), lines: 0 };
+  const lines = narrow(article.querySelector(".lines"), query);
+  return lines > 0 ? { addresses: size, lines } : NOTHING;
+}
+
 function update() {
   const query = search.value.trim().toLowerCase();
-  const actions = [...controls.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
-  for (const element of marked) element.classList.remove("hit", "path");
-  marked = [];
+  const actions = [...controls.querySelectorAll("input")]
+    .filter((box) => box.checked)
+    .map((box) => box.value);
+  for (const element of marked.splice(0)) element.classList.remove("hit", "path");
+  for (const fold of opened.splice(0)) fold.open = false;
   let room = MOST_OPENED_LINES;
   let found = 0;
   for (const change of changes) {
-    const { article, body } = change;
-    if (query) change.text ||= textOf(article);
-    let isShown = (actions.length === 0 || actions.includes(article.dataset.action ?? "")) && change.text.includes(query);
-    let isOpen = change.startsOpen;
-    if (isShown && query) {
-      // A change whose address matches keeps all its lines.
-      const named = narrow(article.querySelector(".members") ?? article.querySelector("summary"), query);
-      const lines = named > 0 ? 0 : narrow(article.querySelector(".lines"), query);
-      isShown = named + lines > 0;
-      if (lines > 0) isOpen = lines <= room;
-      if (isOpen) room -= lines;
-      found += named || (isShown ? article.querySelectorAll("h3").length : 0);
-    } else if (isShown) {
-      found += article.querySelectorAll("h3").length;
-    }
-    article.hidden = !isShown;
-    if (body) body.open = isOpen;
+    const isWanted = actions.length === 0 || actions.includes(change.article.dataset.action ?? "");
+    const { addresses, lines } = isWanted ? find(change, query) : NOTHING;
+    const isOpen = lines > 0 ? lines <= room : change.startsOpen;
+    change.article.hidden = addresses === 0;
+    if (change.body) change.body.open = isOpen;
+    if (isOpen) room -= lines;
+    found += addresses;
   }
   for (const section of document.querySelectorAll("section")) {
     section.hidden = !section.querySelector("article:not([hidden])");
   }
-  tally.value = query || actions.length > 0 ? `${found} of ${document.querySelectorAll("h3").length}` : "";
+  const total = changes.reduce((sum, change) => sum + change.size, 0);
+  tally.value = query || actions.length > 0 ? `${found} of ${total}` : "";
   highlight(query);
 }
 
@@ -99,7 +124,9 @@ function update() {
 function run(command) {
   const root = document.documentElement;
   if (command === "theme") {
-    const isDark = root.className ? root.className === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = root.className
+      ? root.className === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     root.className = isDark ? "light" : "dark";
     return;
   }

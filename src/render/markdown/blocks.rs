@@ -133,7 +133,7 @@ pub(super) fn entry(
         Shape::Value(member, line) => {
             out.write_str("- ")?;
             heading(out, Place::Markdown, digest, group, member, Amount::Whole)?;
-            out.write_str(" = ")?;
+            out.write_str(": ")?;
             code(out, Place::Markdown, line.text())?;
             return out.write_str("\n");
         }

@@ -29,7 +29,7 @@ pub(super) fn code(out: &mut impl Write, place: Place, text: &str) -> fmt::Resul
     }
     let ticks = "`".repeat(longest_backticks(text) + 1);
     // A parser takes one space off each end.
-    let edges = ['`', ' ', '\\'];
+    let edges = ['`', ' '];
     let needs_padding = text.is_empty() || text.starts_with(edges) || text.ends_with(edges);
     let padding = if needs_padding { " " } else { "" };
     if place == Place::Cell {
@@ -78,7 +78,8 @@ fn is_plain(word: &str) -> bool {
         .all(|part| !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphabetic()));
     let is_number = !core.is_empty() && core.bytes().all(|byte| byte.is_ascii_digit());
     let is_commit = core.len() >= SHORTEST_COMMIT && core.bytes().all(|b| b.is_ascii_hexdigit());
-    (is_word || is_number) && !is_commit
+    // With a full stop after it, `www` is the start of a link.
+    (is_word || is_number) && !is_commit && core != "www"
 }
 
 /// Splits off the punctuation that a sentence puts round a word.

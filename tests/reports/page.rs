@@ -1,0 +1,98 @@
+//! The source of the HTML page. These tests need no browser.
+
+use std::io::{self, Write};
+
+use plandiff::digest::Digest;
+use serde_json::json;
+
+use crate::plans::{self, HOSTILE, create, digest, lines, plan, several, update};
+
+pub(crate) fn page(digest: &Digest) -> String {
+    let mut out = Vec::new();
+    plandiff::render::html(digest, &mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+fn ids(page: &str) -> Vec<&str> {
+    page.split("<h3 id=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
+}
+
+#[test]
+fn an_anchor_depends_on_its_address_alone() {
+    let web = || update("a.web[\"x y\"]", "1", "2");
+    assert_eq!(ids(&page(&digest(&plan([web()])))), ["a.web[%22x%20y%22]"]);
+    let crowded = page(&digest(&plan([update("a.first", "3", "4"), web()])));
+    assert_eq!(ids(&crowded), ["a.first", "a.web[%22x%20y%22]"]);
+}
+
+#[test]
+fn an_address_that_comes_twice_has_two_anchors() {
+    let plans = [("dev", plan([update("a.b", "1", "2")])), ("new", plan([create("a.b", "2")]))];
+    assert_eq!(ids(&page(&several(&plans))), ["a.b", "a.b~2"]);
+}
+
+#[test]
+fn hostile_text_adds_no_tag() {
+    for text in HOSTILE {
+        let source = page(&plans::everywhere(text));
+        let (_, markup) = source.split_once("</style>").unwrap();
+        let (markup, _) = markup.rsplit_once("<script type=module>").unwrap();
+        for forged in ["<img", "<script", "</script", "<!--", "</code", "<h1>EVIL", "<x:y"] {
+            assert!(!markup.contains(forged), "{text}");
+        }
+        let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.[]%~".contains(&byte);
+        assert!(ids(&source).iter().all(|id| id.bytes().all(is_safe)), "{text}");
+    }
+}
+
+#[test]
+fn the_words_that_differ_are_marked() {
+    let source = page(&digest(&plan([update("a.b", "run on port 80", "run on port 443")])));
+    assert!(source.contains("<del class=w>80</del>") && source.contains("<ins class=w>443</ins>"));
+}
+
+#[test]
+fn a_secret_is_not_embedded() {
+    let mut resource = update("a.b", "old-hunter2", "new-hunter2");
+    resource["change"]["after_sensitive"] = json!({"value": true});
+    let source = page(&digest(&plan([resource])));
+    assert!(source.contains("(sensitive value)") && !source.contains("hunter2"));
+}
+
+#[test]
+fn only_sound_plans_read_as_no_changes() {
+    assert!(page(&digest(&plan([]))).contains("<h1>No changes.</h1>"));
+    for (why, unsound) in plans::unsound() {
+        for digest in [digest(&unsound), several(&[("a", plan([])), ("b", unsound)])] {
+            let source = page(&digest);
+            assert!(source.contains(why) && !source.contains("No changes"), "{why}");
+        }
+    }
+}
+
+#[test]
+fn a_comparison_leads_with_its_verdict() {
+    let digest = plans::comparison(&plan([create("a.b", "1")]), &plan([create("a.b", "2")]));
+    let source = page(&digest);
+    assert!(source.contains(&format!("<h1>{}</h1>", digest.verdict.unwrap())));
+    assert!(source.contains("only in old") && source.contains("only in new"));
+}
+
+#[test]
+fn a_large_page_is_streamed_in_large_pieces() {
+    struct Sizes(Vec<usize>);
+    impl Write for Sizes {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.push(bytes.len());
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut sizes = Sizes(Vec::new());
+    let digest = digest(&plan([create("a.b", &lines("some", 10_000))]));
+    plandiff::render::html(&digest, &mut sizes).unwrap();
+    sizes.0.pop();
+    assert!(sizes.0.len() > 2 && sizes.0.iter().all(|size| (30_000..150_000).contains(size)));
+}
