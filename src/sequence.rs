@@ -181,7 +181,8 @@ mod tests {
 
     #[test]
     fn edits_far_apart_in_repetitive_input_stay_small() {
-        let before: Vec<usize> = (0..10 * WINDOW).map(|n| n * n % 7).collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        let before: Vec<usize> = (0..10 * WINDOW).map(|_| random.usize(..4)).collect();
         let mut after = before.clone();
         after.splice(9 * WINDOW..9 * WINDOW, [9, 9, 9]);
         after.drain(4 * WINDOW..4 * WINDOW + 5);

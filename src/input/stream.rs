@@ -50,7 +50,7 @@ fn next_object(text: &str, offset: usize) -> Result<(Option<Envelope<'_>>, usize
     let line_end = offset + line.len();
     // GitHub's workflow commands repeat a step's output, which would count a plan twice.
     let is_log_only = line.starts_with("::")
-        || !["\"format_version\":", "\"resource_changes\":"].iter().any(|key| line.contains(key));
+        || !["format_version\":", "\"resource_changes\":"].iter().any(|key| line.contains(key));
     if is_log_only {
         return Ok((None, line_end));
     }
@@ -60,7 +60,7 @@ fn next_object(text: &str, offset: usize) -> Result<(Option<Envelope<'_>>, usize
             let (envelope, end) = Envelope::read(text, offset + start)?;
             Ok((Some(envelope), end))
         }
-        None if line.starts_with('[') => Ok((None, line_end)),
+        None if line.starts_with('[') => Err(Cause::NotAPlan(Found::OtherJson).into()),
         None => Err(Cause::Fragment { line: line_at(text, offset) }.into()),
     }
 }

@@ -57,7 +57,7 @@ struct Cell {
     /// A scalar's text, or a collection's range of cells.
     body: Span,
     /// Zero until it is first needed.
-    hash: Memo<u64>,
+    hash: Memo<u32>,
 }
 
 /// A value in a [`Document`]. Equality is by content, with numbers compared digit for digit.
@@ -175,14 +175,14 @@ impl<'a> Value<'a> {
 
     /// Returns a hash of the content, computed once for each subtree. Equal values have
     /// equal hashes; equal hashes prove nothing.
-    pub(crate) fn content_hash(self) -> u64 {
+    pub(crate) fn content_hash(self) -> u32 {
         if self.cell.hash.get() == 0 {
             let mut hasher = FixedState::default().build_hasher();
             (self.kind(), self.text()).hash(&mut hasher);
             for child in self.children() {
                 (child.key(), child.content_hash()).hash(&mut hasher);
             }
-            self.cell.hash.set(hasher.finish() | 1);
+            self.cell.hash.set(u32::try_from(hasher.finish() >> 32).unwrap_or_default().max(1));
         }
         self.cell.hash.get()
     }
@@ -221,7 +221,7 @@ impl Eq for Value<'_> {}
 
 impl Hash for Value<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.content_hash());
+        state.write_u32(self.content_hash());
     }
 }
 
