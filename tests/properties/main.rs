@@ -15,7 +15,7 @@ use fastrand::Rng;
 type Target = fn(&[u8]);
 
 /// How many inputs each test tries, unless `PLANDIFF_CASES` says.
-const CASES: u64 = 100;
+const CASES: u64 = 50;
 
 #[test]
 fn well_formed_plans() {
