@@ -25,8 +25,9 @@ struct Named {
 
 pub(crate) fn run(args: &DiffArgs) -> Result<Status, Failure> {
     args.display.check(args.format)?;
-    let inputs = load(&args.plans, &args.reading)?;
-    let mut diffs = ManuallyDrop::new(diff_all(&inputs, args)?);
+    // The plans are freed at once, for the digest to use their memory. The diffs never are:
+    // the process is about to end, and does that faster.
+    let mut diffs = ManuallyDrop::new(diff_all(&load(&args.plans, &args.reading)?, args)?);
     let verdict = judge(&diffs, args);
     let filter = filter(args);
     diffs.iter_mut().for_each(|named| filter.apply(&mut named.diff));

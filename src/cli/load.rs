@@ -1,7 +1,5 @@
 //! Reads the plans and schemas that the command line names, side by side.
 
-use std::mem::ManuallyDrop;
-
 use plandiff::{ErrorKind, Plan, Schemas};
 
 use crate::args::Reading;
@@ -12,8 +10,7 @@ use crate::threads::Threads;
 
 /// Everything that was read.
 pub(crate) struct Inputs<'a> {
-    /// Never freed: the process is about to end, and does that faster.
-    pub(crate) files: ManuallyDrop<Vec<PlanFile<'a>>>,
+    pub(crate) files: Vec<PlanFile<'a>>,
     pub(crate) threads: Threads,
 }
 
@@ -45,7 +42,7 @@ pub(crate) fn load<'a>(plans: &'a [Source], reading: &Reading) -> Result<Inputs<
     }
     // Only now are the sizes of pipes and of converted plans known.
     let threads = Threads::for_input(files.iter().map(|file| file.size).sum());
-    Ok(Inputs { files: ManuallyDrop::new(files), threads })
+    Ok(Inputs { files, threads })
 }
 
 fn read_plans<'a>(source: &'a Source, reading: &Reading) -> Result<PlanFile<'a>, Failure> {

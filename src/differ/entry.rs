@@ -1,7 +1,5 @@
 //! Diffs one entry of a plan.
 
-use std::sync::Arc;
-
 use super::context::{Context, Listed, Section};
 use super::cursor::{Blanks, Cursor, Relevance};
 use super::paths::{PathSet, Paths};
@@ -9,8 +7,9 @@ use super::subject::Subject;
 use super::walk::{Secrecy, Walk};
 use super::{Policy, vocabulary};
 use crate::input::entry::Entry;
-use crate::input::value::{Document, Refusal};
+use crate::input::value::{Document, Refusal, Value};
 use crate::limits::MAX_DEPTH;
+use crate::span::Span;
 use crate::tree::store::Flags;
 use crate::tree::{Action, Anomaly, AnomalyKind, Change, Edit, Import, Mode, Step, Trigger};
 
@@ -47,9 +46,7 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
             }
             let Some(paths) = relevant.get(&entry.address) else { return Outcome::Irrelevant };
             // A path that cannot be read stands for the whole resource.
-            let parse = |path: &crate::span::Span| {
-                Document::json(path.of(&context.plan.text), MAX_DEPTH).ok()
-            };
+            let parse = |path: &Span| Document::json(path.of(&context.plan.text), MAX_DEPTH).ok();
             let paths: Vec<_> = paths.iter().map(parse).collect();
             Some(PathSet::new(paths.iter().map(|path| path.as_ref().map(Document::root))))
         }
@@ -68,7 +65,7 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
     let import = subject.importing().map(|importing| {
         let mut walk = Walk::new(Policy::Terraform, secrecy, &entry.address);
         walk.node(Step::Whole, &mut Cursor::new(None, Some(importing)), Flags::NONE);
-        Import { generates_config: entry.generates_config, tree: Arc::new(walk.tree) }
+        Import { generates_config: entry.generates_config, tree: walk.tree.finish() }
     });
     let change = Change {
         address: entry.address.clone(),
@@ -85,7 +82,7 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
         import,
         deferred: entry.deferral.clone(),
         trigger: entry.trigger.clone().map(|(resource, event)| Trigger { resource, event }),
-        tree: Arc::new(walk.tree),
+        tree: walk.tree.finish(),
     };
     let lacks_schema = subject.schema.is_none()
         && !matches!(subject.mode, Mode::Output | Mode::Ephemeral)
@@ -114,9 +111,8 @@ fn walk<'a>(
             cursor.freeze();
         }
         let mut walk = Walk::new(policy, secrecy, &subject.entry.address);
-        let (values, bytes) =
-            cursor.values().map(super::super::input::value::Value::size).max().unwrap_or_default();
-        walk.tree.reserve(values + values / 8, bytes);
+        let values = cursor.values().map(Value::document_size).max().unwrap_or_default();
+        walk.tree.reserve(values + values / 8);
         walk.node(Step::Whole, &mut cursor, Flags::NONE);
         walk
     };

@@ -1,6 +1,7 @@
 //! A whole value on one line, where it fits.
 
 use super::item::{is_no_blocks, is_null, is_telling};
+use super::line::WIDTH;
 use crate::escape;
 use crate::tree::{Content, Edit, Node, Scalar, Text};
 
@@ -8,7 +9,7 @@ pub(super) const UNKNOWN: &str = "(known after apply)";
 
 /// Returns a value that is wholly new or gone, if it takes at most `room` bytes.
 pub(super) fn value(node: Node<'_>, room: usize, shows_nulls: bool) -> Option<String> {
-    let mut writer = Writer { out: String::new(), room, shows_nulls };
+    let mut writer = Writer { out: String::with_capacity(room.min(WIDTH)), room, shows_nulls };
     writer.value(node)?;
     Some(writer.out)
 }

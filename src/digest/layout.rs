@@ -11,6 +11,8 @@ use crate::tree::{Content, Edit, Encoding, Hidden, Node, Scalar, Sides, Step, Te
 const MOST_REPEATED: usize = 80;
 /// However long its path, a value may take this much of a line.
 const LEAST_ROOM: usize = 60;
+/// Most values are no longer than this, with their ` = `.
+const USUAL_VALUE: usize = 16;
 /// Base64 up to this length is shown as it is too, since a reader may have to match it.
 const SHORT_BASE64: usize = 100;
 
@@ -252,7 +254,9 @@ fn start(sign: Sign, path: &str, place: Place) -> Line {
 }
 
 fn assign(sign: Sign, path: &str, place: Place) -> Line {
-    let line = Line::new(place.depth, sign).with(Role::Plain, path.trim_end());
+    let line = Line::new(place.depth, sign)
+        .sized(path.len() + USUAL_VALUE)
+        .with(Role::Plain, path.trim_end());
     line.with(Role::Plain, if path.is_empty() { "" } else { " = " })
 }
 

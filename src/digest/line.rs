@@ -2,6 +2,10 @@
 
 use std::hash::{Hash, Hasher};
 
+use smallvec::SmallVec;
+
+use crate::span::narrow;
+
 /// The width that lines are fitted to. A value that cannot be split makes its line longer.
 pub(super) const WIDTH: usize = 110;
 
@@ -12,7 +16,7 @@ pub struct Line {
     sign: Sign,
     text: String,
     /// Where each piece ends.
-    pieces: Vec<(usize, Role)>,
+    pieces: SmallVec<[(u32, Role); 2]>,
 }
 
 /// What a [`Line`] says of its value.
@@ -83,6 +87,7 @@ impl Line {
     /// Returns the text in pieces.
     pub fn pieces(&self) -> impl Iterator<Item = (Role, &str)> {
         self.pieces.iter().scan(0, |start, &(end, role)| {
+            let end = end as usize;
             Some((role, self.text.get(std::mem::replace(start, end)..end)?))
         })
     }
@@ -93,7 +98,13 @@ impl Line {
     }
 
     pub(super) fn new(depth: usize, sign: Sign) -> Self {
-        Self { depth, sign, text: String::new(), pieces: Vec::new() }
+        Self { depth, sign, text: String::new(), pieces: SmallVec::new() }
+    }
+
+    /// Makes room for the text at once, where its length is known.
+    pub(super) fn sized(mut self, bytes: usize) -> Self {
+        self.text.reserve_exact(bytes);
+        self
     }
 
     /// Adds text that is already safe to print.
@@ -106,8 +117,8 @@ impl Line {
         write(&mut self.text);
         match self.pieces.last_mut() {
             _ if self.text.len() == start => {}
-            Some((end, last)) if *last == role => *end = self.text.len(),
-            _ => self.pieces.push((self.text.len(), role)),
+            Some((end, last)) if *last == role => *end = narrow(self.text.len()),
+            _ => self.pieces.push((narrow(self.text.len()), role)),
         }
         self
     }

@@ -95,7 +95,10 @@ fn plain_line(text: &str, sign: Sign, depth: usize) -> Line {
     };
     let is_only_space = !text.is_empty() && text.trim().is_empty() && sign != Sign::Context;
     let spelling = if is_only_space { Spelling::VisibleSpace } else { Spelling::Line };
-    Line::new(depth, sign).with(Role::Note, GUTTER).write(role, |out| spell(text, spelling, out))
+    Line::new(depth, sign)
+        .sized(GUTTER.len() + text.len())
+        .with(Role::Note, GUTTER)
+        .write(role, |out| spell(text, spelling, out))
 }
 
 fn spell(text: &str, spelling: Spelling, out: &mut String) {

@@ -176,7 +176,9 @@ fn failed_checks(checks: Option<Vec<RawCheck>>) -> Vec<FailedCheck> {
     let mut failed = Vec::new();
     for check in checks.into_iter().flatten() {
         let instances = failed_checks(check.instances);
-        if instances.is_empty() && !matches!(check.status.as_deref(), None | Some("pass" | "unknown")) {
+        if instances.is_empty()
+            && !matches!(check.status.as_deref(), None | Some("pass" | "unknown"))
+        {
             failed.push(FailedCheck {
                 address: check.address.and_then(|address| address.to_display).unwrap_or_default(),
                 messages: check.problems.into_iter().flatten().filter_map(|p| p.message).collect(),

@@ -2,6 +2,12 @@
 //!
 //! A tree is two allocations, whatever its size, and drops without recursion.
 
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+
 use super::{Edit, Encoding, Hidden, Node, Shape, Sides, Step, Syntax, ValueKind};
 use crate::span::{Span, narrow};
 
@@ -9,7 +15,12 @@ use crate::span::{Span, narrow};
 pub(crate) struct Tree {
     pub(super) records: Vec<Record>,
     pub(super) text: String,
+    /// The long strings so far, by hash. Providers repeat whole manifests, so most recur.
+    shared: HashMap<u64, Span>,
 }
+
+/// A shorter string is cheaper to store again than to look up.
+const SHARED_FROM: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Record {
@@ -89,13 +100,25 @@ impl Tree {
         self.text.len() >= u32::MAX as usize
     }
 
-    pub(crate) fn reserve(&mut self, records: usize, text: usize) {
+    pub(crate) fn reserve(&mut self, records: usize) {
         self.records.reserve(records);
-        self.text.reserve(text);
+        self.text.reserve((16 * records).next_power_of_two());
     }
 
     pub(crate) fn store(&mut self, kind: ValueKind, text: &str, is_redacted: bool) -> Stored {
-        Stored { span: Span::append(text, &mut self.text), kind, is_redacted }
+        if text.len() < SHARED_FROM {
+            return Stored { span: Span::append(text, &mut self.text), kind, is_redacted };
+        }
+        let span = self.shared.entry(FixedState::default().hash_one(text)).or_default();
+        if span.of(&self.text) != text {
+            *span = Span::append(text, &mut self.text);
+        }
+        Stored { span: *span, kind, is_redacted }
+    }
+
+    /// Drops what only building needs.
+    pub(crate) fn finish(self) -> Arc<Self> {
+        Arc::new(Self { shared: HashMap::default(), ..self })
     }
 
     pub(crate) fn open(&mut self, step: Step<'_>, syntax: Syntax) -> Slot {
@@ -152,7 +175,7 @@ impl Tree {
 
     /// Returns a copy without the members for which `drop` holds, given their paths.
     pub(crate) fn without(&self, drop: &mut impl FnMut(&[Step<'_>], Node<'_>) -> bool) -> Self {
-        let mut copy = Self { records: Vec::new(), text: self.text.clone() };
+        let mut copy = Self { text: self.text.clone(), ..Self::default() };
         copy.copy(self.root(), &mut Vec::new(), drop);
         copy
     }

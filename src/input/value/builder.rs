@@ -29,7 +29,7 @@ impl<'s> Builder<'s> {
         Self {
             source,
             decoded: String::new(),
-            cells: Vec::with_capacity(source.len() / 32),
+            cells: Vec::with_capacity((source.len() / 64).next_power_of_two()),
             pending: Vec::new(),
             open: Vec::new(),
             next_key: Span::default(),
@@ -50,6 +50,11 @@ impl<'s> Builder<'s> {
     pub(super) fn keep(&mut self, text: &str) -> Span {
         Span::locate(text, self.source).unwrap_or_else(|| {
             let start = self.source.len() + self.decoded.len();
+            // Growing step by step would leave a block of every size behind.
+            if self.decoded.is_empty() {
+                self.decoded.reserve((self.source.len() / 2).next_power_of_two());
+            }
+
             self.decoded.push_str(text);
             Span::new(start..start + text.len())
         })

@@ -168,9 +168,9 @@ impl<'a> Value<'a> {
         self.cells().get(index).map(|cell| Self { cell, ..self })
     }
 
-    /// Returns how many values and bytes the whole document has.
-    pub(crate) fn size(self) -> (usize, usize) {
-        (self.document.cells.len() + 1, self.document.source.len())
+    /// Returns how many values the whole document has.
+    pub(crate) fn document_size(self) -> usize {
+        self.document.cells.len() + 1
     }
 
     /// Returns a hash of the content, computed once for each subtree. Equal values have
