@@ -46,7 +46,10 @@ impl Page<'_, '_> {
             members => {
                 self.members(topic, group);
                 self.open_body(lines);
-                self.out.format(format_args!("<span>The same on all {}</span>", members.len()));
+                self.out.format(format_args!(
+                    "<span class=alike>The same on all {}</span>",
+                    members.len()
+                ));
                 self.body(group, lines);
             }
         }

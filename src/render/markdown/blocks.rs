@@ -5,7 +5,7 @@ use std::slice;
 
 use super::outline::{Amount, Entry};
 use super::text::{Place, code, fence, prose};
-use crate::digest::{Digest, Group, Line, Member, Notice, Overview, Sign};
+use crate::digest::{Digest, Group, Line, Member, Notice, Overview, Sign, Topic};
 use crate::render::html::totals::{self, Column, count};
 
 /// The table of totals.
@@ -177,13 +177,10 @@ impl<'a> Shape<'a> {
         match (group.members.as_slice(), group.parts.as_slice()) {
             _ if body != Amount::Whole => Self::List,
             ([], _) | (_, []) => Self::List,
-            ([member], [part]) if part.plans.is_empty() => match part.lines.as_slice() {
-                [line] if line.is_bare_value() && member.address.starts_with("output.") => {
-                    Self::Value(member, line)
-                }
+            ([member], _) => match group.only_value() {
+                Some(line) if entry.topic == Topic::Outputs => Self::Value(member, line),
                 _ => Self::Block(member),
             },
-            ([member], _) => Self::Block(member),
             _ if totals::is_destructive(entry.topic, group) => Self::ListThenBlock,
             ([first, ..], _) => Self::ListInBlock(first),
         }
