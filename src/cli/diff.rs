@@ -25,9 +25,10 @@ struct Named {
 
 pub(crate) fn run(args: &DiffArgs) -> Result<Status, Failure> {
     args.display.check(args.format)?;
-    // The plans are freed at once, for the digest to use their memory. The diffs never are:
-    // the process is about to end, and does that faster.
+    // The diffs are never freed: the process is about to end, and does that faster.
     let mut diffs = ManuallyDrop::new(diff_all(&load(&args.plans, &args.reading)?, args)?);
+    // The plans' memory goes back to the system now, so that the digest does not add to the peak.
+    mimalloc::collect(true);
     let verdict = judge(&diffs, args);
     let filter = filter(args);
     diffs.iter_mut().for_each(|named| filter.apply(&mut named.diff));

@@ -7,6 +7,9 @@ use rayon::prelude::*;
 /// Input below this size is done with before a pool would have helped.
 const WORTHWHILE_BYTES: u64 = 512 << 10;
 
+/// Each thread has its own few megabytes of scratch memory, so their number follows the input.
+const BYTES_PER_THREAD: u64 = 24 << 20;
+
 /// Whether rayon's pool is running and may be used.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Threads(bool);
@@ -15,7 +18,12 @@ impl Threads {
     /// Starts the pool if the input is large. Where the system refuses, one thread does it all.
     pub(crate) fn for_input(bytes: u64) -> Self {
         static STARTED: OnceLock<bool> = OnceLock::new();
-        let start = || rayon::ThreadPoolBuilder::new().use_current_thread().build_global().is_ok();
+        let start = || {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let affordable = usize::try_from(2 + bytes / BYTES_PER_THREAD).unwrap_or(cores);
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(cores.min(affordable));
+            pool.use_current_thread().build_global().is_ok()
+        };
         Self(bytes >= WORTHWHILE_BYTES && *STARTED.get_or_init(start))
     }
 

@@ -17,17 +17,24 @@ pub(super) fn value(node: Node<'_>, room: usize, shows_nulls: bool) -> Option<St
 /// Returns as many of an object's telling members as fit in `room` bytes.
 pub(super) fn context(object: Node<'_>, room: usize) -> String {
     let mut writer = Writer { out: "{ ".to_owned(), room, shows_nulls: false };
+    let mut shown = 0;
     for member in object
         .children()
         .filter(|&m| is_telling(m) && (m.edit() == Edit::Delete) == (object.edit() == Edit::Delete))
     {
         let length = writer.out.len();
         match writer.member(member) {
-            Some(()) => writer.out.push_str(", "),
+            Some(()) => {
+                writer.out.push_str(", ");
+                shown += 1;
+            }
             None => writer.out.truncate(length),
         }
     }
-    writer.out + "... }"
+    if shown < object.children().filter(|&member| !is_null(member)).count() {
+        return writer.out + "... }";
+    }
+    format!("{} }}", writer.out.trim_end_matches([',', ' ']))
 }
 
 /// Returns how many scalars, secrets and empty collections a value holds, nulls aside.
