@@ -208,6 +208,7 @@ struct ShownOnFailure<'a> {
     plan: &'a str,
 }
 
+#[allow(clippy::print_stderr, reason = "only the library's lints deny it")]
 impl Drop for ShownOnFailure<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
