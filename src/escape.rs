@@ -60,8 +60,10 @@ pub fn push_key(out: &mut String, key: &str) {
 
 /// Returns whether Terraform's language lets `key` stand without quotes.
 pub fn is_identifier(key: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
     key.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+        && (all_bytes(key, is_plain)
+            || key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-')))
 }
 
 fn is_printable_ascii(byte: u8) -> bool {

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::item::{Item, Kind, Label, is_null, spell};
+use super::item::{Item, Kind, Label, spell};
 use super::wording::count;
 use crate::tree::{Content, Edit, Node};
 
@@ -45,7 +45,7 @@ fn sample(item: &Item<'_>, path: u64, samples: &mut Vec<u64>) {
     let Kind::Branch(children) = &item.kind else {
         // What is removed is told apart by its first value.
         let first = std::iter::successors(Some(item.node), |node| {
-            node.children().find(|&child| !is_null(child))
+            node.children().find(|&child| !child.is_null())
         });
         let node = if matches!(item.kind, Kind::Removed) {
             first.last().unwrap_or(item.node)
@@ -173,7 +173,7 @@ fn holds_all_of(echo: Node<'_>, original: Node<'_>) -> bool {
     let mut members = echo.children();
     match (echo.content(), original.content()) {
         (Content::Collection(_), Content::Collection(_)) => {
-            original.children().filter(|&member| !is_null(member)).all(|wanted| {
+            original.children().filter(|&member| !member.is_null()).all(|wanted| {
                 let found = members.find(|member| member.step() == wanted.step());
                 found.is_some_and(|found| holds_all_of(found, wanted))
             })

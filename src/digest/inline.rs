@@ -1,6 +1,6 @@
 //! A whole value on one line, where it fits.
 
-use super::item::{is_no_blocks, is_null, is_telling};
+use super::item::{is_no_blocks, is_telling};
 use super::line::WIDTH;
 use crate::escape;
 use crate::tree::{Content, Edit, Node, Scalar, Text};
@@ -31,7 +31,7 @@ pub(super) fn context(object: Node<'_>, room: usize) -> String {
             None => writer.out.truncate(length),
         }
     }
-    if shown < object.children().filter(|&member| !is_null(member)).count() {
+    if shown < object.children().filter(|&member| !member.is_null()).count() {
         return writer.out + "... }";
     }
     format!("{} }}", writer.out.trim_end_matches([',', ' ']))
@@ -41,9 +41,8 @@ pub(super) fn context(object: Node<'_>, room: usize) -> String {
 pub(super) fn size(node: Node<'_>) -> usize {
     let mut size = 0;
     node.visit(|_, node| {
-        let has_members =
-            matches!(node.content(), Content::Collection(_)) && node.children().next().is_some();
-        size += usize::from(!has_members && !is_null(node));
+        let has_members = node.shape().is_some() && node.children().next().is_some();
+        size += usize::from(!has_members && !node.is_null());
         has_members
     });
     size
@@ -87,7 +86,7 @@ impl Writer {
             let is_absent = member.is_unset()
                 || is_no_blocks(*member)
                 || matches!(member.content(), Content::WriteOnly);
-            !is_keyed || !is_absent && (shows_nulls || !is_null(*member))
+            !is_keyed || !is_absent && (shows_nulls || !member.is_null())
         };
         self.out.push(if is_keyed { '{' } else { '[' });
         let mut separator = if is_keyed { " " } else { "" };

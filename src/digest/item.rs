@@ -142,23 +142,27 @@ impl<'a> Selector<'a> {
 
     fn folds(&mut self, node: Node<'a>, is_in_new: bool) -> bool {
         // A root has no name to be listed by, and half of a change would pass for all of it.
-        let is_whole = node.step() == Step::Whole;
-        if self.path.len() == 2 && !is_whole {
-            self.folds_unknown = !has_few_unknowns_inside(node);
-        }
-        if self.is_expanded || self.documents > 0 || is_whole || node.contains_cause() {
+        let step = node.step();
+        if self.is_expanded || self.documents > 0 || step == Step::Whole || node.contains_cause() {
             return false;
         }
-        let is_element = node.step().index().is_some();
-        match node.content() {
-            Content::Unknown { .. } if self.folds_unknown => self.unknown.add(&self.path),
-            Content::Hidden(hidden) if hidden.unknown && is_in_new && self.folds_unknown => {
-                self.unknown.add(&self.path);
-            }
-            _ if is_in_new && !is_element && is_padding(node) => self.blank.add(&self.path),
-            _ if is_in_new => return !is_element && (is_null(node) || is_no_blocks(node)),
-            _ if !is_element && is_blank(node) => self.blank.add(&self.path),
-            _ => return false,
+        if self.path.len() == 2 {
+            self.folds_unknown = !has_few_unknowns_inside(node);
+        }
+        let is_unknown = node.contains_unknown()
+            && match node.content() {
+                Content::Unknown { .. } => true,
+                Content::Hidden(_) => is_in_new,
+                _ => false,
+            };
+        if is_unknown && self.folds_unknown {
+            self.unknown.add(&self.path);
+        } else if step.index().is_some() {
+            return false;
+        } else if is_in_new && is_padding(node) || !is_in_new && is_blank(node) {
+            self.blank.add(&self.path);
+        } else {
+            return is_in_new && (node.is_null() || is_no_blocks(node));
         }
         true
     }
@@ -191,7 +195,7 @@ impl<'a> Selector<'a> {
         if is_one_line(before) && is_one_line(after) {
             return Some(Kind::Leaf);
         }
-        for half in [before, after].into_iter().filter(|&half| !is_null(half)) {
+        for half in [before, after].into_iter().filter(|&half| !half.is_null()) {
             self.select(Label::NONE, half, false, out);
         }
         None
@@ -307,30 +311,26 @@ fn has_few_unknowns_inside(attribute: Node<'_>) -> bool {
         unknowns += usize::from(matches!(node.content(), Content::Unknown { .. }));
         node.contains_unknown() && unknowns <= MOST_NAMED
     });
-    matches!(attribute.content(), Content::Collection(_)) && unknowns <= MOST_NAMED
+    attribute.shape().is_some() && unknowns <= MOST_NAMED
 }
 
 fn is_scalar(node: Node<'_>) -> bool {
     matches!(node.content(), Content::Scalar(_))
 }
 
-pub(super) fn is_null(node: Node<'_>) -> bool {
-    matches!(node.content(), Content::Scalar(sides) if sides.latest() == Scalar::Null)
-}
-
 pub(super) fn is_no_blocks(node: Node<'_>) -> bool {
     node.syntax() == Syntax::Block
-        && matches!(node.content(), Content::Collection(shape) if shape != Shape::Object)
+        && node.shape().is_some_and(|shape| shape != Shape::Object)
         && node.children().next().is_none()
 }
 
 /// Returns whether this is an object of nothing but nulls, as providers fill in for a type.
 fn is_padding(node: Node<'_>) -> bool {
     node.syntax() == Syntax::Value
-        && matches!(node.content(), Content::Collection(Shape::Object))
+        && node.shape() == Some(Shape::Object)
         && !node.is_partly_unknown()
         && node.children().next().is_some()
-        && node.children().all(|member| is_null(member) || is_padding(member))
+        && node.children().all(|member| member.is_null() || is_padding(member))
 }
 
 /// Returns whether a member shares the fate of its object, and helps to recognise it.
@@ -358,7 +358,7 @@ fn is_blank(node: Node<'_>) -> bool {
         Content::Collection(shape) => {
             !node.is_partly_unknown()
                 && (node.edit() != Edit::Update)
-                && node.children().all(|member| shape.is_keyed() && is_null(member))
+                && node.children().all(|member| shape.is_keyed() && member.is_null())
         }
         Content::Retyped { before, after } => is_blank(before) && is_blank(after),
         _ => false,

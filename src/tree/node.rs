@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::store::{Body, Flags, Record, Stored};
-use super::{Content, Edit, Scalar, Sides, Step, Syntax, Text, ValueKind};
+use super::{Content, Edit, Scalar, Shape, Sides, Step, Syntax, Text, ValueKind};
 
 /// The fields that name an element of a list or a set, best first.
 pub(crate) const IDENTIFYING_FIELDS: [&str; 5] = ["name", "key", "id", "Sid", "Name"];
@@ -46,6 +46,20 @@ impl<'a> Node<'a> {
             Body::Hidden(hidden) => Content::Hidden(hidden),
             Body::WriteOnly => Content::WriteOnly,
         }
+    }
+
+    /// Returns the shape, if this is a collection.
+    pub fn shape(self) -> Option<Shape> {
+        match self.record().body {
+            Body::Collection(shape) => Some(shape),
+            _ => None,
+        }
+    }
+
+    /// Returns whether every side that this value has is null.
+    pub fn is_null(self) -> bool {
+        let Body::Scalar(sides) = self.record().body else { return false };
+        sides.before().into_iter().chain(sides.after()).all(|side| side.kind == ValueKind::Null)
     }
 
     /// Returns the sides if each is a string, however it is diffed.

@@ -39,9 +39,7 @@ impl Serialize for Records<'_> {
 }
 
 fn has_members(node: Node<'_>) -> bool {
-    matches!(node.content(), Content::Collection(_))
-        && !node.is_partly_unknown()
-        && node.children().any(Node::is_noteworthy)
+    node.shape().is_some() && !node.is_partly_unknown() && node.children().any(Node::is_noteworthy)
 }
 
 /// Returns whether the node's members have records of their own.

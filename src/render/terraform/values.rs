@@ -2,7 +2,7 @@
 
 use crate::escape;
 use crate::render::output::{CREATE, DELETE, Output, QUIET, UPDATE};
-use crate::tree::{Content, Edit, Hidden, Node, Scalar, Shape, Sides, Syntax, Text};
+use crate::tree::{Content, Edit, Hidden, Node, Shape, Syntax, Text};
 
 pub(super) struct Printer<'w> {
     pub(super) out: Output<'w>,
@@ -136,14 +136,16 @@ impl Printer<'_> {
         let mut kept = 0;
         for member in listed() {
             let is_important = IMPORTANT.contains(&key(member));
-            let edit = match member.content() {
-                _ if manner.becomes_unknown && is_null(member) => Edit::Create,
+            let edit = match (member.edit(), parent.edit()) {
+                _ if manner.becomes_unknown && member.is_null() => Edit::Create,
                 _ if manner.becomes_unknown => Edit::Update,
                 // A write-only attribute comes and goes with its block.
-                Content::WriteOnly if matches!(parent.edit(), Edit::Create | Edit::Delete) => {
-                    parent.edit()
+                (Edit::Keep, fate @ (Edit::Create | Edit::Delete))
+                    if matches!(member.content(), Content::WriteOnly) =>
+                {
+                    fate
                 }
-                _ => member.edit(),
+                (edit, _) => edit,
             };
             if edit == Edit::Keep && !member.is_noteworthy() && !is_important && !manner.shows_kept
             {
@@ -170,7 +172,7 @@ impl Printer<'_> {
         if let Content::Hidden(_) = member.content() {
             return self.value(member, indent, manner.without_null());
         }
-        if !is_null(member) {
+        if !member.is_null() {
             let becomes_unknown = member.syntax() == Syntax::NestedAttribute;
             self.value(member, indent, Manner { becomes_unknown, ..manner.without_null() });
             self.arrow();
@@ -191,7 +193,7 @@ impl Printer<'_> {
             self.member(entry, entry.edit(), indent + 1);
             self.key(key(entry), true, width);
             self.value(entry, indent + 1, manner);
-            if let Content::Collection(Shape::Object) = entry.content() {
+            if entry.shape() == Some(Shape::Object) {
                 self.out.push(",");
             }
             self.out.newline();
@@ -227,9 +229,9 @@ impl Printer<'_> {
 
     /// Starts a member's line, after a warning if its sensitivity changes.
     pub(super) fn member(&mut self, node: Node<'_>, edit: Edit, indent: usize) {
-        if let Content::Hidden(hidden) = node.content()
+        if edit == Edit::Update
+            && let Content::Hidden(hidden) = node.content()
             && hidden.marked_before != hidden.marked_after
-            && edit == Edit::Update
         {
             self.sensitivity_warning(hidden, node.syntax(), indent);
         }
@@ -300,19 +302,13 @@ impl Printer<'_> {
 /// A nested map or set hands its label as a cause down to each of its objects.
 fn hands_down_cause(node: Node<'_>) -> bool {
     node.syntax() == Syntax::NestedAttribute
-        && matches!(node.content(), Content::Collection(Shape::Map | Shape::Set))
+        && matches!(node.shape(), Some(Shape::Map | Shape::Set))
         && node.children().next().is_some()
-}
-
-fn is_null(node: Node<'_>) -> bool {
-    matches!(node.content(), Content::Scalar(Sides::Kept(Scalar::Null)))
 }
 
 /// Returns whether a member is left out and not even counted.
 pub(super) fn is_absent(member: Node<'_>, parent: Node<'_>) -> bool {
-    member.is_unset()
-        && !member.forces_replacement()
-        && !matches!(parent.content(), Content::Collection(Shape::Map))
+    member.is_unset() && !member.forces_replacement() && parent.shape() != Some(Shape::Map)
 }
 
 pub(super) fn key(node: Node<'_>) -> &str {
