@@ -36,6 +36,7 @@ mod filter;
 mod input;
 mod limits;
 mod parallel;
+mod plural;
 pub mod render;
 mod sequence;
 mod span;
@@ -47,3 +48,8 @@ pub use error::{Error, ErrorKind};
 pub use filter::{ActionKind, Filter};
 pub use input::{Plan, Schemas};
 pub use limits::MAX_INPUT_BYTES;
+
+/// Runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

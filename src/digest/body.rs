@@ -1,6 +1,7 @@
 //! The lines under one address.
 
-use super::item::{Folded, Item, Kind, Label, MOST_NAMED, Selector, spell};
+use super::item::{Folded, Item, Kind, MOST_NAMED, Selector};
+use super::label::{Label, spell};
 use super::layout::{Layout, Place};
 use super::line::{Line, Role, Sign, WIDTH};
 use super::{Detail, echo};

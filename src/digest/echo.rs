@@ -5,8 +5,9 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::item::{Item, Kind, Label, spell};
-use super::wording::count;
+use super::item::{Item, Kind};
+use super::label::{Label, spell};
+use crate::plural::count;
 use crate::tree::{Content, Edit, Node};
 
 /// How many leaves of an attribute are used to find its original.

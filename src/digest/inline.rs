@@ -1,7 +1,7 @@
 //! A whole value on one line, where it fits.
 
-use super::item::{is_no_blocks, is_telling};
 use super::line::WIDTH;
+use super::nature::{is_no_blocks, is_telling};
 use crate::escape;
 use crate::tree::{Content, Edit, Node, Scalar, Text};
 

@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::escape;
-use crate::tree::{Content, Edit, Encoding, Node, Scalar, Shape, Step, Syntax};
+use super::label::{Label, spell};
+use super::nature::{
+    have_comments_changed, is_blank, is_no_blocks, is_padding, is_scalar, is_telling,
+};
+use crate::tree::{Content, Edit, Encoding, Node, Shape, Step};
 
 /// More moves than this in one list are told as one reordering.
 const MOST_MOVES: usize = 3;
@@ -32,33 +35,6 @@ pub(super) enum Kind<'a> {
     Remark(String),
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Label<'a> {
-    Step(Step<'a>),
-    Name(String),
-    /// An element of a set that has nothing to be called by.
-    Any,
-}
-
-impl Label<'_> {
-    pub(super) const NONE: Self = Self::Step(Step::Whole);
-
-    pub(super) fn push_to(&self, path: &mut String) {
-        // After a document's marker, a path starts afresh.
-        let starts_afresh = path.ends_with(' ');
-        match self {
-            Self::Step(Step::Key(key)) if starts_afresh => escape::push_key(path, key),
-            Self::Step(step) => step.push_to(path),
-            Self::Any => path.push_str("[]"),
-            Self::Name(name) => {
-                path.push('[');
-                escape::push_quoted(path, name);
-                path.push(']');
-            }
-        }
-    }
-}
-
 /// Folded values, by the attribute that they are under.
 #[derive(Default)]
 pub(super) struct Folded<'a>(pub(super) Vec<Under<'a>>);
@@ -82,14 +58,6 @@ impl<'a> Folded<'a> {
             under.paths.push(spell(path));
         }
     }
-}
-
-pub(super) fn spell(labels: &[Label<'_>]) -> String {
-    let mut path = String::new();
-    for label in labels {
-        label.push_to(&mut path);
-    }
-    path
 }
 
 #[derive(Default)]
@@ -312,78 +280,4 @@ fn has_few_unknowns_inside(attribute: Node<'_>) -> bool {
         node.contains_unknown() && unknowns <= MOST_NAMED
     });
     attribute.shape().is_some() && unknowns <= MOST_NAMED
-}
-
-fn is_scalar(node: Node<'_>) -> bool {
-    matches!(node.content(), Content::Scalar(_))
-}
-
-pub(super) fn is_no_blocks(node: Node<'_>) -> bool {
-    node.syntax() == Syntax::Block
-        && node.shape().is_some_and(|shape| shape != Shape::Object)
-        && node.children().next().is_none()
-}
-
-/// Returns whether this is an object of nothing but nulls, as providers fill in for a type.
-fn is_padding(node: Node<'_>) -> bool {
-    node.syntax() == Syntax::Value
-        && node.shape() == Some(Shape::Object)
-        && !node.is_partly_unknown()
-        && node.children().next().is_some()
-        && node.children().all(|member| member.is_null() || is_padding(member))
-}
-
-/// Returns whether a member shares the fate of its object, and helps to recognise it.
-pub(super) fn is_telling(member: Node<'_>) -> bool {
-    matches!(member.edit(), Edit::Keep | Edit::Delete)
-        && member.step().key().is_some()
-        && !is_blank(member)
-        && match member.content() {
-            Content::Scalar(sides) => sides.latest() != Scalar::Bool(false),
-            Content::Collection(shape) => !shape.is_keyed() && member.children().all(is_scalar),
-            _ => false,
-        }
-}
-
-/// Returns whether every side is null or empty.
-fn is_blank(node: Node<'_>) -> bool {
-    match node.content() {
-        Content::Scalar(sides) => {
-            sides.before().into_iter().chain(sides.after()).all(|side| match side {
-                Scalar::String(text) => text.as_str().is_empty(),
-                side => side == Scalar::Null,
-            })
-        }
-        // A list with an element is never empty: a block that has no attributes may mean much.
-        Content::Collection(shape) => {
-            !node.is_partly_unknown()
-                && (node.edit() != Edit::Update)
-                && node.children().all(|member| shape.is_keyed() && member.is_null())
-        }
-        Content::Retyped { before, after } => is_blank(before) && is_blank(after),
-        _ => false,
-    }
-}
-
-fn have_comments_changed(node: Node<'_>, inner: Node<'_>) -> bool {
-    fn comments(text: &str) -> Vec<&str> {
-        let comment = |line: &'_ str| {
-            line.trim_start().starts_with('#').then(|| line.find('#')).flatten().or(line.find(" #"))
-        };
-        let mut comments: Vec<_> =
-            text.lines().filter_map(|line| Some(line.get(comment(line)?..)?.trim())).collect();
-        comments.sort_unstable();
-        comments
-    }
-
-    // What looks like a comment may be part of a value, whose change is told anyway.
-    let mut is_in_values = false;
-    inner.visit(|_, node| {
-        let mut texts =
-            node.text().into_iter().flat_map(|text| text.before().into_iter().chain(text.after()));
-        is_in_values |= node.edit() != Edit::Keep && texts.any(|text| text.as_str().contains('#'));
-        node.edit() != Edit::Keep
-    });
-    let sides = node.text().map(|text| text.map(|text| comments(text.as_str())));
-    !is_in_values && sides.is_some_and(|sides| sides.as_ref().before() != sides.as_ref().after())
 }

@@ -1,10 +1,11 @@
 //! Items to lines: chains become paths, and what fits goes on one line.
 
 use super::inline::{self, UNKNOWN};
-use super::item::{Item, Kind, is_telling};
+use super::item::{Item, Kind};
 use super::line::{Line, Role, Sign, WIDTH};
+use super::nature::is_telling;
 use super::text::{self, Spelling, Words};
-use super::wording::count;
+use crate::plural::count;
 use crate::tree::{Content, Edit, Encoding, Hidden, Node, Scalar, Sides, Step, Text};
 
 /// A path is repeated on its children's lines, and not given its own, up to this many bytes.

@@ -1,7 +1,7 @@
 //! What a reader must know of a plan besides its changes.
 
-use super::wording::count;
 use crate::escape;
+use crate::plural::count;
 use crate::tree::Diff;
 
 /// A fact about a whole plan. Its text is safe to print.

@@ -1,8 +1,8 @@
 //! Changes in text: lines with their context, and the words that differ.
 
 use super::line::{Line, Role, Sign, WIDTH};
-use super::wording::count;
 use crate::escape;
+use crate::plural::count;
 use crate::sequence::{Tokens, gaps};
 use crate::tree::{Edit, Node};
 

@@ -3,13 +3,10 @@
 use super::line::WIDTH;
 use super::{Topic, inline};
 use crate::escape;
+use crate::plural::count;
 use crate::tree::{Action, Change, Comparison, Diff, Mode, Path, Summary};
 
 const MOST_CAUSES: usize = 3;
-
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
 
 pub(super) fn headline(diff: &Diff) -> String {
     let Summary {

@@ -8,6 +8,7 @@ mod markdown;
 mod output;
 mod review;
 mod terraform;
+mod totals;
 
 pub use html::html;
 pub use json::{comparison_json, json};

@@ -5,6 +5,7 @@
 #![cfg(feature = "cli")]
 
 mod compare;
+mod docs;
 mod formats;
 mod gates;
 mod input;

@@ -110,7 +110,9 @@ impl Cursor<'_> {
                 }
                 (Kind::Object, Kind::Object) => true,
                 // The new mask's positions say nothing of the old elements that stand in.
-                (Kind::Array, Kind::Array) if is_frozen => self.before_mask == Some(mask),
+                (Kind::Array, Kind::Array) if is_frozen => {
+                    self.before_mask == Some(mask) && mask.len() == length
+                }
                 (Kind::Array, Kind::Array) => own.is_none() || mask.len() == length,
                 (
                     Kind::Object

@@ -4,9 +4,10 @@
 //! that HTML implies are left out.
 
 use super::anchors::{self, Anchors};
-use super::{push_text, totals};
+use super::push_text;
 use crate::digest::{Digest, Group, Line, Member, Role, Sign, Topic};
 use crate::render::output::Output;
+use crate::render::totals;
 
 /// A longer body starts closed.
 const MOST_OPEN_LINES: usize = 150;
@@ -100,7 +101,7 @@ impl Page<'_, '_> {
     }
 
     fn body(&mut self, group: &Group, lines: usize) {
-        let size = totals::count(lines, "line");
+        let size = crate::plural::count(lines, "line");
         self.out.format(format_args!("<small>{size}</small></summary><div class=lines>"));
         for part in &group.parts {
             if part.plans.is_empty() {

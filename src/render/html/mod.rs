@@ -4,7 +4,6 @@ mod anchors;
 mod changes;
 mod overview;
 mod text;
-pub(super) mod totals;
 
 use std::io::{self, Write};
 
@@ -14,6 +13,7 @@ use sha2::{Digest as _, Sha256};
 
 pub(super) use self::text::escape;
 use super::output::{Color, Output};
+use super::totals;
 use crate::digest::Digest;
 
 /// Writes a digest as one self-contained HTML page, with search and a filter by action.

@@ -4,10 +4,10 @@ use std::slice;
 
 use indexmap::IndexMap;
 
-use super::totals::{self, Column};
 use super::{anchors, push_text};
 use crate::digest::{Digest, Overview};
 use crate::render::output::Output;
+use crate::render::totals::{self, Column};
 
 pub(super) fn table(digest: &Digest, out: &mut Output<'_>) {
     let columns = totals::columns(&digest.plans);

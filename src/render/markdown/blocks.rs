@@ -6,7 +6,8 @@ use std::slice;
 use super::outline::{Amount, Entry};
 use super::text::{Place, code, fence, prose};
 use crate::digest::{Digest, Group, Line, Member, Notice, Overview, Sign, Topic};
-use crate::render::html::totals::{self, Column, count};
+use crate::plural::count;
+use crate::render::totals::{self, Column};
 
 /// The table of totals.
 pub(super) struct Table<'a> {

@@ -8,7 +8,8 @@ use super::blocks::{self, Table};
 use super::outline::{Amount, Entry, Outline};
 use super::text::{Place, prose};
 use crate::digest::Severity;
-use crate::render::html::totals::{self, count};
+use crate::plural::count;
+use crate::render::totals;
 
 impl Display for Outline<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {

@@ -9,7 +9,7 @@ use std::fmt::{self, Write};
 use super::blocks;
 use super::outline::{Amount, Entry, Outline};
 use crate::digest::{Digest, Severity, Topic};
-use crate::render::html::totals;
+use crate::render::totals;
 use crate::tree::Action;
 
 /// Even the shortest report is too long.

@@ -55,7 +55,7 @@ impl Printer<'_> {
         }
         if nested.kept > 0 {
             self.out.newline();
-            self.count_kept(nested.kept, "block", indent + 1);
+            self.count_kept(nested.kept, "unchanged block", indent + 1);
         }
         self.start(indent, Edit::Keep);
         self.out.push("}");

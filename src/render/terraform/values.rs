@@ -1,8 +1,8 @@
 //! Values in Terraform's notation.
 
-use crate::escape;
 use crate::render::output::{CREATE, DELETE, Output, QUIET, UPDATE};
 use crate::tree::{Content, Edit, Hidden, Node, Shape, Syntax, Text};
+use crate::{escape, plural};
 
 pub(super) struct Printer<'w> {
     pub(super) out: Output<'w>,
@@ -165,7 +165,7 @@ impl Printer<'_> {
             }
             self.out.newline();
         }
-        self.count_kept(kept, "attribute", indent + 1);
+        self.count_kept(kept, "unchanged attribute", indent + 1);
     }
 
     fn attribute_of_unknown(&mut self, member: Node<'_>, indent: usize, manner: Manner) {
@@ -198,7 +198,7 @@ impl Printer<'_> {
             }
             self.out.newline();
         }
-        self.count_kept(kept, "element", indent + 1);
+        self.count_kept(kept, "unchanged element", indent + 1);
     }
 
     /// With `has_context`, the kept elements on either side of a change are printed in full.
@@ -216,7 +216,7 @@ impl Printer<'_> {
                 continue;
             }
             if has_context {
-                self.count_kept(std::mem::take(&mut kept), "element", indent + 1);
+                self.count_kept(std::mem::take(&mut kept), "unchanged element", indent + 1);
             }
             self.member(element, element.edit(), indent + 1);
             let shows_kept = manner.shows_kept || !is_changed;
@@ -224,7 +224,7 @@ impl Printer<'_> {
             self.out.push(if element.is_moved() { ", # moved" } else { "," });
             self.out.newline();
         }
-        self.count_kept(kept, "element", indent + 1);
+        self.count_kept(kept, "unchanged element", indent + 1);
     }
 
     /// Starts a member's line, after a warning if its sensitivity changes.
@@ -277,8 +277,7 @@ impl Printer<'_> {
     pub(super) fn count_kept(&mut self, count: usize, noun: &str, indent: usize) {
         if count > 0 {
             self.start(indent, Edit::Keep);
-            let plural = if count == 1 { "" } else { "s" };
-            self.out.line(QUIET, &format!("# ({count} unchanged {noun}{plural} hidden)"));
+            self.out.line(QUIET, &format!("# ({} hidden)", plural::count(count, noun)));
         }
     }
 

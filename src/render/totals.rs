@@ -1,23 +1,24 @@
 //! The counts that a page and a comment both give.
 
 use crate::digest::{Digest, Group, Overview, Severity, Topic};
+use crate::plural::count;
 use crate::tree::{Action, Summary};
 
 /// One column of the table of totals.
-pub(in crate::render) struct Column {
-    pub(in crate::render) title: &'static str,
-    pub(in crate::render) is_destructive: bool,
+pub(super) struct Column {
+    pub(super) title: &'static str,
+    pub(super) is_destructive: bool,
     of: fn(&Summary) -> usize,
 }
 
 impl Column {
-    pub(in crate::render) fn total(&self, plans: &[Overview]) -> usize {
+    pub(super) fn total(&self, plans: &[Overview]) -> usize {
         plans.iter().map(|plan| (self.of)(&plan.summary)).sum()
     }
 }
 
 /// Returns the four main columns, and each other one that is not all zeros.
-pub(in crate::render) fn columns(plans: &[Overview]) -> Vec<Column> {
+pub(super) fn columns(plans: &[Overview]) -> Vec<Column> {
     let column = |title, of: fn(&Summary) -> usize| Column { title, is_destructive: false, of };
     let main = [
         column("Add", |summary| summary.add),
@@ -39,7 +40,7 @@ pub(in crate::render) fn columns(plans: &[Overview]) -> Vec<Column> {
 }
 
 /// Returns the whole digest in a line, which has no text from a plan and is honest on its own.
-pub(in crate::render) fn title(digest: &Digest) -> String {
+pub(super) fn title(digest: &Digest) -> String {
     let plans = digest.plans.as_slice();
     let total = |of: fn(&Summary) -> usize| plans.iter().map(|p| of(&p.summary)).sum::<usize>();
     let is_quiet = |plan: &Overview| !plan.summary.has_changes() && trouble(plan).is_none();
@@ -66,23 +67,23 @@ pub(in crate::render) fn title(digest: &Digest) -> String {
 }
 
 /// Returns whether a row of sums means anything. Two plans that are compared do not add up.
-pub(in crate::render) fn has_sum(digest: &Digest) -> bool {
+pub(super) fn has_sum(digest: &Digest) -> bool {
     digest.verdict.is_none() && digest.plans.len() > 1
 }
 
 /// Returns the worst reason not to take a plan at its word.
-pub(in crate::render) fn trouble(plan: &Overview) -> Option<Severity> {
+pub(super) fn trouble(plan: &Overview) -> Option<Severity> {
     plan.notices.iter().map(|notice| notice.severity).min().filter(|&worst| worst != Severity::Note)
 }
 
 /// Returns whether applying a plan destroys or replaces the members of `group`.
-pub(in crate::render) fn is_destructive(topic: Topic, group: &Group) -> bool {
+pub(super) fn is_destructive(topic: Topic, group: &Group) -> bool {
     !matches!(topic, Topic::Deferred | Topic::Drift | Topic::Outputs)
         && (group.action.destroys() || group.action.replaces())
 }
 
 /// Returns a name for an action that never comes from a plan.
-pub(in crate::render) fn kind(action: &Action) -> &str {
+pub(super) fn kind(action: &Action) -> &str {
     match action {
         Action::Other(_) => "other",
         Action::Delete => "destroy",
@@ -90,11 +91,6 @@ pub(in crate::render) fn kind(action: &Action) -> &str {
     }
 }
 
-pub(in crate::render) fn lines(group: &Group) -> usize {
+pub(super) fn lines(group: &Group) -> usize {
     group.parts.iter().map(|part| part.lines.len()).sum()
-}
-
-pub(in crate::render) fn count(number: usize, noun: &str) -> String {
-    let plural = if noun.ends_with('s') { "es" } else { "s" };
-    format!("{number} {noun}{}", if number == 1 { "" } else { plural })
 }
