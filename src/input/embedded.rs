@@ -9,6 +9,8 @@ use flate2::read::MultiGzDecoder;
 use super::value::{Document, Kind, Value};
 use crate::limits::MAX_DEPTH;
 
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+
 /// How far one string of a plan may unfold. What would go further stays text.
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance {
@@ -131,14 +133,13 @@ pub(crate) struct Decoded {
 
 /// Decodes base64, and gzip inside it, if the result is text.
 pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
-    let in_alphabet = |b: u8| b.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(&b);
-    if text.len() < 4 || !text.bytes().all(in_alphabet) {
+    if text.len() < 4 || !starts_like_encoded_text(text) {
         return None;
     }
     let engine =
         if text.contains(['-', '_']) { URL_SAFE_PAD_INDIFFERENT } else { STANDARD_PAD_INDIFFERENT };
     let mut bytes = engine.decode(text.replace(['\r', '\n'], "")).ok()?;
-    let was_gzipped = bytes.starts_with(b"\x1f\x8b");
+    let was_gzipped = bytes.starts_with(GZIP_MAGIC);
     if was_gzipped {
         let mut inflated = Vec::new();
         let mut reader = MultiGzDecoder::new(bytes.as_slice()).take(allowance.bytes as u64 + 1);
@@ -148,4 +149,22 @@ pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
         bytes = (fits && outcome.is_ok()).then_some(inflated)?;
     }
     Some(Decoded { text: String::from_utf8(bytes).ok()?, was_gzipped })
+}
+
+/// Turns words, ids and hashes away by their first characters, before anything is allocated.
+fn starts_like_encoded_text(text: &str) -> bool {
+    const SAMPLE: usize = 16;
+
+    let length = text.len().min(SAMPLE) / 4 * 4;
+    let sample = text.as_bytes().get(..length).unwrap_or_default();
+    let mut decoded = [0; SAMPLE];
+    let is_url_safe = sample.iter().any(|byte| matches!(byte, b'-' | b'_'));
+    let engine = if is_url_safe { &URL_SAFE_PAD_INDIFFERENT } else { &STANDARD_PAD_INDIFFERENT };
+    let Ok(length) = engine.decode_slice(sample, &mut decoded) else {
+        return sample.contains(&b'\n') && !sample.contains(&b' ');
+    };
+    let decoded = decoded.get(..length).unwrap_or_default();
+    // The sample may end inside a character.
+    decoded.starts_with(GZIP_MAGIC)
+        || str::from_utf8(decoded).err().is_none_or(|e| e.error_len().is_none())
 }

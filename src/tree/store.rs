@@ -101,7 +101,7 @@ impl Tree {
     }
 
     pub(crate) fn reserve(&mut self, records: usize) {
-        self.records.reserve(records);
+        self.records.reserve(records.next_power_of_two());
         self.text.reserve((16 * records).next_power_of_two());
     }
 
@@ -116,9 +116,10 @@ impl Tree {
         Stored { span: *span, kind, is_redacted }
     }
 
-    /// Drops what only building needs.
-    pub(crate) fn finish(self) -> Arc<Self> {
-        Arc::new(Self { shared: HashMap::default(), ..self })
+    /// Returns a copy without the spare room, or anything else that only building needs.
+    pub(crate) fn finish(&self) -> Arc<Self> {
+        let (records, text) = (self.records.clone(), self.text.clone());
+        Arc::new(Self { records, text, shared: HashMap::default() })
     }
 
     pub(crate) fn open(&mut self, step: Step<'_>, syntax: Syntax) -> Slot {

@@ -206,3 +206,11 @@ fn a_file_that_is_not_schemas_is_refused_as_schemas() {
         assert!(message.contains("terraform providers schema -json"), "{input}: {message}");
     }
 }
+
+#[test]
+fn a_second_plan_is_read_or_refused_but_never_dropped() {
+    let first = r#"{"format_version":"1.2","resource_changes":[]}"#;
+    let labelled = r#"[b] {"plan_format_version":"1.2","output_changes":{}}"#;
+    assert_eq!(Plan::parse_all(format!("{first}\n{labelled}")).unwrap().len(), 2);
+    assert!(Plan::parse_all(format!("{first}\n[{first}]")).is_err());
+}

@@ -222,3 +222,18 @@ fn an_unreadable_entry_is_listed_and_the_rest_is_shown() {
         }
     }
 }
+
+#[test]
+fn a_step_that_fits_either_element_at_a_position_is_no_anomaly() {
+    let change = update(json!({"v": [{"n": 0}, {"n": 1}]}), json!({"v": ["s"]}));
+    let diff = change.replaced_by(json!([["v", 0, "n"]])).plan().diff();
+    assert_eq!(diff.anomalies, []);
+    assert!(diff.resources[0].root().contains_cause());
+}
+
+#[test]
+fn a_write_only_attribute_that_is_called_unknown_is_reported() {
+    let block = json!({"attributes": {"w": {"type": "string", "write_only": true}}});
+    let diff = update(json!({}), json!({})).unknown(json!({"w": true})).plan().schema(block).diff();
+    assert!(diff.resources[0].root().get("w").unwrap().contains_unknown());
+}

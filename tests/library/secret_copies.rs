@@ -259,3 +259,56 @@ fn the_redacted_view_of_a_provider_stays_visible() {
     let view = r#"~ yaml_body_parsed<yaml>.image = "shop/web:1.0" -> "shop/web:2.0""#;
     assert_eq!(plan.outline(), ["~ log = hidden", "~ yaml_body = hidden", view]);
 }
+
+#[test]
+fn a_copy_is_found_in_a_url_and_in_base64_inside_a_longer_text() {
+    let padded = format!("{}{SECRET}{}", "x".repeat(50), "y".repeat(50));
+    let encoded = STANDARD.encode(padded);
+    let wrapped: Vec<_> =
+        encoded.as_bytes().chunks(76).map(|l| str::from_utf8(l).unwrap()).collect();
+    let cases = [
+        (
+            "percent-encoded",
+            "p@ss/w0rd 7f3a",
+            "db://u:p%40ss%2Fw0rd+7f3a@h".to_owned(),
+            "db://u:_@h",
+        ),
+        ("wrapped", SECRET, format!("Part:\n  {}\n--", wrapped.join("\n  ")), r"Part:\n  _\n--"),
+        ("gzipped", SECRET, format!("echo {} | zcat", base64_gzip(SECRET)), "echo _ | zcat"),
+        (
+            "decoded from the URL alphabet",
+            "aHVzaD4-Pmh1c2g_Pz83ZjNh",
+            "x hush>>>hush???7f3a".to_owned(),
+            "x _",
+        ),
+    ];
+    for (why, token, copy, expected) in cases {
+        let expected = format!("+ copy = \"{}\"", expected.replace('_', "(sensitive value)"));
+        assert_eq!(copy_line(&with_copy(token, copy).plan()), expected, "{why}");
+    }
+}
+
+#[test]
+fn the_keys_of_a_marked_map_are_hidden_in_a_copy_that_has_more_entries() {
+    let plan = with_copy(json!({SECRET: 1}), json!({SECRET: 1, "default": 2})).plan();
+    assert_eq!(copy_line(&plan), "+ copy = hidden");
+}
+
+#[test]
+fn a_secret_that_is_also_an_attributes_name_does_not_hide_the_resource() {
+    let plan = create(json!({"password": "x", "size": 1})).plan().variable("v", "password", true);
+    assert_eq!(plan.outline(), [r#"+ password = "x""#, "+ size = 1"]);
+}
+
+#[test]
+fn a_variable_is_hidden_as_a_key_in_a_plan_without_masks() {
+    let plan = create(json!({"map": {SECRET: "a"}})).without_masks().plan();
+    plan.variable("token", SECRET, true).assert_hides(SECRET, "as a key");
+}
+
+#[test]
+fn a_mask_of_the_wrong_length_hides_a_list_that_is_only_forgotten() {
+    let forgotten = entry(&["forget"], json!({"list": [SECRET]}), Value::Null);
+    let plan = forgotten.change("before_sensitive", json!({"list": [false, true]})).plan();
+    plan.assert_hides(SECRET, "forgotten");
+}

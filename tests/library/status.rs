@@ -190,3 +190,10 @@ fn the_public_types_can_cross_threads() {
     assert_shareable::<plandiff::tree::Node<'_>>();
     assert_shareable::<plandiff::digest::Digest>();
 }
+
+#[test]
+fn a_check_with_an_unknown_status_is_not_taken_to_pass() {
+    let checks = json!([{"address": {"to_display": "check.health"}, "status": "degraded"}]);
+    let diff = plan([]).field("checks", checks).diff();
+    assert_eq!(diff.failed_checks[0].address, "check.health");
+}

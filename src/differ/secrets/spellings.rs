@@ -98,6 +98,9 @@ pub(super) fn opaque_base64(text: &str) -> Vec<Range<usize>> {
     const GZIP_MAGIC: &str = "H4sI";
     const LEAST_WRAPPED_LINE: usize = 60;
 
+    if text.len() < LEAST_WRAPPED_LINE && !text.contains(GZIP_MAGIC) {
+        return Vec::new();
+    }
     let run = |from: usize| {
         let rest = text.as_bytes().get(from..).unwrap_or_default();
         from + rest.iter().take_while(|b| b.is_ascii_alphanumeric() || b"+/=".contains(b)).count()
