@@ -2,7 +2,9 @@
 
 mod collections;
 mod documents;
+mod hiding;
 mod scalars;
+mod terraform;
 
 use foldhash::HashSet;
 
@@ -13,7 +15,7 @@ use super::secrets::Secrets;
 use crate::input::embedded::Allowance;
 use crate::input::value::{Kind, Value};
 use crate::tree::store::{Body, Flags, Slot, Tree};
-use crate::tree::{Anomaly, AnomalyKind, Edit, Hidden, Shape, Sides, Step, Syntax, ValueKind};
+use crate::tree::{Anomaly, AnomalyKind, Edit, Sides, Step, ValueKind};
 
 /// What may be shown.
 #[derive(Clone, Copy)]
@@ -82,9 +84,7 @@ impl<'a> Walk<'a> {
         if matches!(self.secrecy, Secrecy::Open) {
             cursor.role.is_sensitive = false;
         }
-        if self.policy == Policy::Terraform {
-            read_as_terraform_does(cursor);
-        }
+        self.drop_what_terraform_ignores(cursor);
         let mut anomalies = Vec::new();
         let mut fit = cursor.fit(&mut |anomaly| anomalies.push(anomaly));
         fit.is_secret &= !matches!(self.secrecy, Secrecy::Open);
@@ -132,69 +132,6 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Terraform shows each block of a marked list or set, with its content hidden.
-    fn counts_hidden_blocks(&self, cursor: &Cursor<'_>) -> bool {
-        self.policy == Policy::Terraform
-            && cursor.guide.syntax() == Syntax::Block
-            && cursor.values().any(|blocks| blocks.len() > 0)
-            && cursor.values().all(|value| value.kind() == Kind::Array)
-            && [cursor.before_mask, cursor.after_mask].into_iter().flatten().any(Value::is_true)
-    }
-
-    /// Terraform shows a declared primitive that is null on one side as an edit, not a new kind.
-    fn is_plain_null(&self, cursor: &Cursor<'_>) -> bool {
-        self.policy == Policy::Terraform
-            && cursor.guide.is_typed()
-            && cursor.values().all(|value| !value.is_collection())
-    }
-
-    /// Terraform shows a declared collection's null as a kept, empty one. So do we, unless the
-    /// null alone comes or goes, which would hide a change.
-    fn null_as_empty(&self, cursor: &Cursor<'_>) -> Option<Shape> {
-        let is_null = self.policy == Policy::Terraform
-            && !cursor.role.is_attribute
-            && cursor.values().all(Value::is_null)
-            && (cursor.presence() == Edit::Keep || cursor.is_in_one_sided);
-        cursor.guide.collection_shape().filter(|_| is_null)
-    }
-
-    fn holds_secret_keys(&self, cursor: &Cursor<'_>) -> bool {
-        let (Secrecy::Marked(secrets) | Secrecy::Blind(secrets)) = self.secrecy else {
-            return false;
-        };
-        let mut objects = cursor.values().chain(cursor.unknown);
-        !secrets.is_empty()
-            && objects
-                .any(|object| !cursor.guide.names_all_of(object) && secrets.is_in_keys_of(object))
-    }
-
-    /// Hides a marked value. One that is not set has nothing to hide.
-    fn hide(&mut self, cursor: &Cursor<'_>, is_partly_unknown: bool) -> Option<Outcome> {
-        let (mut marked_before, mut marked_after) = cursor.marks();
-        // A value of which a part stays marked does not stop being sensitive.
-        if self.policy == Policy::Review && cursor.before_mask.and(cursor.after_mask).is_some() {
-            (marked_before, marked_after) = (true, true);
-        }
-        let is_remarked = marked_before != marked_after;
-        let unknown = cursor.unknown.is_some() || is_partly_unknown;
-        if cursor.values().next().is_none() && !unknown {
-            return None;
-        }
-        if matches!(self.secrecy, Secrecy::Survey) {
-            self.hidden.extend(cursor.values().map(Value::address));
-        }
-        let changed = unknown || cursor.before != cursor.after;
-        let edit = match cursor.presence() {
-            Edit::Keep if changed || is_remarked => Edit::Update,
-            edit => edit,
-        };
-        Some((edit, Body::Hidden(Hidden { changed, unknown, marked_before, marked_after })))
-    }
-
-    fn hide_copy(&mut self, cursor: &Cursor<'_>) -> Outcome {
-        self.hide(cursor, false).unwrap_or_else(|| self.unset())
-    }
-
     fn unset(&mut self) -> Outcome {
         (Edit::Keep, Body::Scalar(Sides::Kept(self.tree.store(ValueKind::Null, "", false))))
     }
@@ -220,30 +157,5 @@ impl<'a> Walk<'a> {
         self.node(Step::Whole, &mut cursor.old_half(), Flags::NONE);
         self.node(Step::Whole, &mut cursor.new_half(), Flags::NONE);
         (Edit::Update, Body::Retyped)
-    }
-}
-
-/// Drops the values that Terraform takes for absent.
-fn read_as_terraform_does(cursor: &mut Cursor<'_>) {
-    if !cursor.guide.is_typed() {
-        return;
-    }
-    let is_blank = |value: &Value<'_>| value.as_str() == Some("");
-    let is_blank_secret = cursor.marks() != (false, false) && cursor.values().all(|v| is_blank(&v));
-    if cursor.blanks != Blanks::Exact
-        && cursor.role.is_attribute
-        && is_blank_secret
-        && cursor.unknown.is_none()
-    {
-        let blank = cursor.values().next();
-        (cursor.before, cursor.after) = (blank, blank);
-        let mask = cursor.before_mask.or(cursor.after_mask);
-        (cursor.before_mask, cursor.after_mask) = (mask, mask);
-    } else if cursor.blanks != Blanks::Exact && cursor.role.is_attribute {
-        cursor.before = cursor.before.filter(|value| !is_blank(value));
-        cursor.after = cursor.after.filter(|value| !is_blank(value));
-    }
-    if cursor.values().any(Value::is_collection) {
-        (cursor.before, cursor.after) = (present(cursor.before), present(cursor.after));
     }
 }

@@ -1,7 +1,7 @@
 //! The walk's end: scalars, and the lines of a text.
 
 use super::{Outcome, Secrecy, Walk};
-use crate::differ::cursor::{Blanks, Cursor};
+use crate::differ::cursor::Cursor;
 use crate::differ::secrets::Copies;
 use crate::differ::{Policy, pairing};
 use crate::input::value::{Kind, Value};
@@ -63,16 +63,6 @@ impl Walk<'_> {
             }
             _ => (values.edit(), Body::Scalar(stored)),
         }
-    }
-
-    /// Terraform prints a legacy provider's `""` as null. An element that goes from one to the
-    /// other does change, so it keeps both spellings.
-    fn spells_blank_as_null(&self, cursor: &Cursor<'_>) -> bool {
-        self.policy == Policy::Terraform
-            && cursor.blanks != Blanks::Exact
-            && cursor.guide.is_typed()
-            && cursor.values().any(|value| value.as_str() == Some(""))
-            && !cursor.values().any(Value::is_null)
     }
 
     pub(super) fn store(

@@ -1,0 +1,47 @@
+//! Nodes that stand for a secret.
+
+use super::{Outcome, Secrecy, Walk};
+use crate::differ::Policy;
+use crate::differ::cursor::Cursor;
+use crate::input::value::Value;
+use crate::tree::store::Body;
+use crate::tree::{Edit, Hidden};
+
+impl Walk<'_> {
+    pub(super) fn holds_secret_keys(&self, cursor: &Cursor<'_>) -> bool {
+        let (Secrecy::Marked(secrets) | Secrecy::Blind(secrets)) = self.secrecy else {
+            return false;
+        };
+        let mut objects = cursor.values().chain(cursor.unknown);
+        !secrets.is_empty()
+            && objects
+                .any(|object| !cursor.guide.names_all_of(object) && secrets.is_in_keys_of(object))
+    }
+
+    /// Hides a marked value. One that is not set has nothing to hide.
+    pub(super) fn hide(&mut self, cursor: &Cursor<'_>, is_partly_unknown: bool) -> Option<Outcome> {
+        let (mut marked_before, mut marked_after) = cursor.marks();
+        // A value of which a part stays marked does not stop being sensitive.
+        if self.policy == Policy::Review && cursor.before_mask.and(cursor.after_mask).is_some() {
+            (marked_before, marked_after) = (true, true);
+        }
+        let is_remarked = marked_before != marked_after;
+        let unknown = cursor.unknown.is_some() || is_partly_unknown;
+        if cursor.values().next().is_none() && !unknown {
+            return None;
+        }
+        if matches!(self.secrecy, Secrecy::Survey) {
+            self.hidden.extend(cursor.values().map(Value::address));
+        }
+        let changed = unknown || cursor.before != cursor.after;
+        let edit = match cursor.presence() {
+            Edit::Keep if changed || is_remarked => Edit::Update,
+            edit => edit,
+        };
+        Some((edit, Body::Hidden(Hidden { changed, unknown, marked_before, marked_after })))
+    }
+
+    pub(super) fn hide_copy(&mut self, cursor: &Cursor<'_>) -> Outcome {
+        self.hide(cursor, false).unwrap_or_else(|| self.unset())
+    }
+}
