@@ -92,6 +92,7 @@ fn essence(change: &Change) -> String {
 }
 
 fn describe(node: Node<'_>, counts_kept: bool, out: &mut String) {
+    out.extend(node.is_partly_unknown().then_some('?'));
     // Writing to a `String` cannot fail.
     let _ = match node.content() {
         Content::Unknown { .. } => write!(out, "?"),
@@ -99,7 +100,7 @@ fn describe(node: Node<'_>, counts_kept: bool, out: &mut String) {
         Content::Lines(text) | Content::Embedded { text, .. } => write!(out, "{text:?}"),
         Content::Collection(shape) => {
             members(node, shape, counts_kept, out);
-            write!(out, "{:?}{}", node.edit(), node.is_partly_unknown())
+            write!(out, "{:?}", node.edit())
         }
         _ => {
             node.children().for_each(|half| describe(half, counts_kept, out));

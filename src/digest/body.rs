@@ -61,6 +61,9 @@ fn folded(folded: &Folded<'_>, sign: Sign, what: &str) -> Option<Line> {
         listed += under.count;
     }
     let rest = if listed < total { format!(" and {} more", total - listed) } else { String::new() };
-    (total > 0)
-        .then(|| Line::new(0, sign).with(Role::Note, &format!("{total} {what}: {names}{rest}")))
+    (total > 0).then(|| {
+        Line::new(0, sign)
+            .with(Role::Plain, &format!("{total} {what}: "))
+            .with(Role::Note, &(names + &rest))
+    })
 }

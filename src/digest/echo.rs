@@ -7,8 +7,9 @@ use foldhash::fast::FixedState;
 
 use super::item::{Item, Kind};
 use super::label::{Label, spell};
+use super::nature::is_telling;
 use crate::plural::count;
-use crate::tree::{Content, Edit, Node};
+use crate::tree::{Content, Edit, Node, Step};
 
 /// How many leaves of an attribute are used to find its original.
 const SAMPLES: usize = 32;
@@ -116,8 +117,18 @@ struct Overlap<'a> {
 impl<'a> Overlap<'a> {
     fn measure(&mut self, echo: &Item<'a>, original: &Item<'a>) {
         let (Kind::Branch(echoes), Kind::Branch(originals)) = (&echo.kind, &original.kind) else {
-            return if is_same_leaf(echo, original) { self.shared += 1 } else { self.miss() };
+            if !is_same_leaf(echo, original) {
+                return self.miss();
+            }
+            // Secrets and reorderings look alike whatever they are, so they prove nothing.
+            let is_value = matches!(echo.kind, Kind::Leaf | Kind::Removed);
+            let is_hidden = matches!(echo.node.content(), Content::Hidden(_));
+            self.shared += usize::from(is_value && !is_hidden);
+            return;
         };
+        if are_other_elements(echo, original) {
+            return self.miss();
+        }
         let mut finder = Finder::new(echoes);
         for original in originals {
             let Some(budget) = self.budget.checked_sub(1) else { return };
@@ -142,7 +153,7 @@ impl<'a> Overlap<'a> {
 
 /// Takes out of `echo` what `original` has too, and returns whether anything is left.
 fn subtract<'a>(echo: &mut Item<'a>, original: &Item<'a>) -> bool {
-    if echo.is_cause && !original.is_cause {
+    if echo.is_cause && !original.is_cause || are_other_elements(echo, original) {
         return true;
     }
     let (Kind::Branch(echoes), Kind::Branch(originals)) = (&mut echo.kind, &original.kind) else {
@@ -154,6 +165,19 @@ fn subtract<'a>(echo: &mut Item<'a>, original: &Item<'a>) -> bool {
             || finder.find(echo).is_none_or(|original| subtract(echo, original))
     });
     echoes.iter().any(|echo| !matches!(echo.kind, Kind::Context))
+}
+
+/// Returns whether two edited elements only share a position, as their kept members show.
+fn are_other_elements(echo: &Item<'_>, original: &Item<'_>) -> bool {
+    let is_unnamed_edit = matches!(original.label, Label::Step(Step::Index { .. }))
+        && original.node.edit() == Edit::Update;
+    let mut members = echo.node.children();
+    let mut telling = original.node.children().filter(|&m| m.edit() == Edit::Keep && is_telling(m));
+    is_unnamed_edit
+        && !telling.all(|wanted| {
+            let found = members.find(|member| member.step() == wanted.step());
+            found.is_some_and(|found| found.contains_unknown() || holds_all_of(found, wanted))
+        })
 }
 
 fn is_same_leaf(a: &Item<'_>, b: &Item<'_>) -> bool {

@@ -5,6 +5,7 @@ use super::nature::{is_no_blocks, is_telling};
 use crate::escape;
 use crate::tree::{Content, Edit, Node, Scalar, Text};
 
+pub(super) const PARTLY_UNKNOWN: &str = "partly known after apply";
 pub(super) const UNKNOWN: &str = "(known after apply)";
 
 /// Returns a value that is wholly new or gone, if it takes at most `room` bytes.

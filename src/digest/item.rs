@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::inline::PARTLY_UNKNOWN;
 use super::label::{Label, spell};
 use super::nature::{
-    have_comments_changed, is_blank, is_no_blocks, is_padding, is_scalar, is_telling,
+    have_comments_changed, is_no_blocks, is_noise, is_padding, is_scalar, is_telling,
 };
 use crate::tree::{Content, Edit, Encoding, Node, Shape, Step};
 
@@ -65,6 +66,8 @@ pub(super) struct Selector<'a> {
     is_expanded: bool,
     /// In a document, null and empty are what the author wrote, and no provider's noise.
     documents: usize,
+    /// Inside a cause of replacement, any change may be the one that causes it.
+    causes: usize,
     /// Whether unknown values are folded under the current attribute.
     folds_unknown: bool,
     path: Vec<Label<'a>>,
@@ -90,9 +93,11 @@ impl<'a> Selector<'a> {
         }
         self.path.push(label);
         let first = out.len();
-        let kind = if self.folds(node, is_in_new) { None } else { self.kind(node, out) };
-        let label = self.path.pop().unwrap_or(Label::NONE);
         let is_cause = node.forces_replacement();
+        self.causes += usize::from(is_cause);
+        let kind = if self.folds(node, is_in_new) { None } else { self.kind(node, out) };
+        self.causes -= usize::from(is_cause);
+        let label = self.path.pop().unwrap_or(Label::NONE);
         // The halves of a change of kind go by its label.
         for half in out.iter_mut().skip(first) {
             (half.label, half.is_cause) = (label.clone(), half.is_cause || is_cause);
@@ -111,11 +116,14 @@ impl<'a> Selector<'a> {
     fn folds(&mut self, node: Node<'a>, is_in_new: bool) -> bool {
         // A root has no name to be listed by, and half of a change would pass for all of it.
         let step = node.step();
-        if self.is_expanded || self.documents > 0 || step == Step::Whole || node.contains_cause() {
+        if self.is_expanded || self.documents > 0 || step == Step::Whole {
             return false;
         }
         if self.path.len() == 2 {
             self.folds_unknown = !has_few_unknowns_inside(node);
+        }
+        if node.contains_cause() || self.causes > 0 && !is_in_new {
+            return false;
         }
         let is_unknown = node.contains_unknown()
             && match node.content() {
@@ -127,7 +135,7 @@ impl<'a> Selector<'a> {
             self.unknown.add(&self.path);
         } else if step.index().is_some() {
             return false;
-        } else if is_in_new && is_padding(node) || !is_in_new && is_blank(node) {
+        } else if is_padding(node) && node.edit() != Edit::Update || !is_in_new && is_noise(node) {
             self.blank.add(&self.path);
         } else {
             return is_in_new && (node.is_null() || is_no_blocks(node));
@@ -198,7 +206,7 @@ impl<'a> Selector<'a> {
             self.elements(node, shape, &mut items);
         }
         if node.is_partly_unknown() {
-            items.push(Item::remark(node, "partly known after apply".to_owned()));
+            items.push(Item::remark(node, PARTLY_UNKNOWN.to_owned()));
         }
         let is_only_unknown = is_new && node.contains_unknown();
         match node.edit() {

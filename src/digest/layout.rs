@@ -1,6 +1,6 @@
 //! Items to lines: chains become paths, and what fits goes on one line.
 
-use super::inline::{self, UNKNOWN};
+use super::inline::{self, PARTLY_UNKNOWN, UNKNOWN};
 use super::item::{Item, Kind};
 use super::line::{Line, Role, Sign, WIDTH};
 use super::nature::is_telling;
@@ -38,7 +38,12 @@ impl Layout {
         place.is_cause |= item.is_cause;
         match &item.kind {
             Kind::Branch(children) => self.branch(item.node, children, path, place),
-            Kind::Leaf => self.leaf(item.node, path, place),
+            Kind::Leaf => {
+                self.leaf(item.node, path, place);
+                if item.node.is_partly_unknown() {
+                    self.push(remark(Sign::Unknown, path, PARTLY_UNKNOWN, place), place);
+                }
+            }
             other => self.aside(item.node, other, path, place),
         }
         path.truncate(length);
@@ -206,7 +211,12 @@ impl Layout {
                         node.step().index().is_some() && node.children().any(is_telling);
                     let gist =
                         if is_element { inline::context(node, WIDTH) + " " } else { String::new() };
-                    line.with(Role::Old, &gist).with(Role::Note, &size)
+                    let is_whole = is_element && !gist.ends_with("... } ");
+                    if is_whole {
+                        line.with(Role::Old, gist.trim_end())
+                    } else {
+                        line.with(Role::Old, &gist).with(Role::Note, &size)
+                    }
                 }
             }
             (Kind::Moved, Step::Index { before: Some(old), after: Some(new) }) => {

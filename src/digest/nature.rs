@@ -33,24 +33,30 @@ pub(super) fn is_telling(member: Node<'_>) -> bool {
         }
 }
 
+/// Returns whether a change is only between null and empty. A key that comes or goes with an
+/// empty value is more: `namespaceSelector = {}` selects everything.
+pub(super) fn is_noise(node: Node<'_>) -> bool {
+    (node.is_attribute() || node.edit() == Edit::Update || node.is_null()) && is_blank(node)
+}
+
 /// Returns whether every side is null or empty.
-pub(super) fn is_blank(node: Node<'_>) -> bool {
-    match node.content() {
-        Content::Scalar(sides) => {
-            sides.before().into_iter().chain(sides.after()).all(|side| match side {
-                Scalar::String(text) => text.as_str().is_empty(),
-                side => side == Scalar::Null,
-            })
+fn is_blank(node: Node<'_>) -> bool {
+    !node.is_partly_unknown()
+        && match node.content() {
+            Content::Scalar(sides) => {
+                sides.before().into_iter().chain(sides.after()).all(|side| match side {
+                    Scalar::String(text) => text.as_str().is_empty(),
+                    side => side == Scalar::Null,
+                })
+            }
+            // A list with an element is never empty: a block that has no attributes may mean much.
+            Content::Collection(shape) => {
+                node.edit() != Edit::Update
+                    && node.children().all(|member| shape.is_keyed() && member.is_null())
+            }
+            Content::Retyped { before, after } => is_blank(before) && is_blank(after),
+            _ => false,
         }
-        // A list with an element is never empty: a block that has no attributes may mean much.
-        Content::Collection(shape) => {
-            !node.is_partly_unknown()
-                && (node.edit() != Edit::Update)
-                && node.children().all(|member| shape.is_keyed() && member.is_null())
-        }
-        Content::Retyped { before, after } => is_blank(before) && is_blank(after),
-        _ => false,
-    }
 }
 
 pub(super) fn have_comments_changed(node: Node<'_>, inner: Node<'_>) -> bool {

@@ -68,7 +68,7 @@ pub fn notices(diff: &Diff) -> Vec<Notice> {
     let title = format!("filters left out {}", filtered.join(" and "));
     add(!filtered.is_empty(), Severity::Note, &title, &[]);
     let drift = format!(
-        "{} changed outside Terraform in ways that nothing refers to; --refresh-only lists all drift",
+        "the refresh of {} found differences that nothing in this plan refers to",
         count(omitted.irrelevant_drift, "object")
     );
     add(omitted.irrelevant_drift > 0, Severity::Note, &drift, &[]);

@@ -4,7 +4,7 @@ use super::line::{Line, Role, Sign, WIDTH};
 use crate::escape;
 use crate::plural::count;
 use crate::sequence::{Tokens, gaps};
-use crate::tree::{Edit, Node};
+use crate::tree::{Edit, Node, Text};
 
 const CONTEXT_LINES: usize = 2;
 /// The bytes of a long line that are kept on each side of a changed word.
@@ -151,8 +151,7 @@ impl<'a> Words<'a> {
             .collect();
         let kept: usize = stretches.iter().map(|stretch| stretch.2.len()).sum();
         let is_similar = 3 * kept >= old.len().min(new.len()) && kept > 0;
-        // Equal texts differ in a secret, which could be anywhere in them.
-        let elides = is_long && is_similar && !is_expanded && old != new;
+        let elides = is_long && is_similar && !is_expanded;
         Self { stretches, spelling, is_similar, elides }
     }
 
@@ -193,7 +192,8 @@ impl<'a> Words<'a> {
 fn elide(kept: &str, has_head: bool, has_tail: bool) -> Option<(&str, &str)> {
     let context = |is_wanted: bool| if is_wanted { CONTEXT_BYTES } else { 0 };
     let (head, tail) = (context(has_head), context(has_tail));
-    (kept.len() > head + tail + CONTEXT_BYTES).then_some(())?;
+    // A secret may have changed behind its placeholder.
+    (kept.len() > head + tail + CONTEXT_BYTES && !kept.contains(Text::PLACEHOLDER)).then_some(())?;
     let head = (0..=head).rev().find_map(|end| kept.get(..end))?;
     let tail = (kept.len() - tail..=kept.len()).find_map(|start| kept.get(start..))?;
     Some((head, tail))

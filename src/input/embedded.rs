@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use flate2::read::MultiGzDecoder;
 
 use super::value::{Document, Kind, Value};
@@ -86,13 +86,16 @@ pub(crate) fn yaml_data<'s>(
 /// Returns whether two YAML texts differ in meaning where their values do not show it: in the
 /// quoting of a key such as `on`, or in a first line such as `#cloud-config`.
 pub(crate) fn differ_unseen(old: (&str, &Document<'_>), new: (&str, &Document<'_>)) -> bool {
-    fn directive(text: &str) -> Option<&str> {
-        let is_directive =
-            text.strip_prefix('#')?.starts_with(|c: char| !c.is_whitespace() && c != '#');
-        text.lines().next().filter(|_| is_directive).map(str::trim_end)
+    // A template's marker may come first.
+    fn directives(text: &str) -> impl Iterator<Item = &str> {
+        let comments = text.lines().take(2).map_while(|line| line.trim_end().strip_prefix('#'));
+        comments.filter(|rest| {
+            rest.starts_with("# template:")
+                || rest.starts_with(|c: char| !c.is_whitespace() && c != '#')
+        })
     }
 
-    directive(old.0) != directive(new.0)
+    directives(old.0).ne(directives(new.0))
         || old.1.requotes_keys_of(new.1)
         || new.1.requotes_keys_of(old.1)
 }
@@ -125,46 +128,62 @@ fn is_wrapped(value: &str, source: &str) -> bool {
         && !value.contains('\n')
 }
 
-/// Text that was in base64.
+/// What was in base64.
 pub(crate) struct Decoded {
+    /// Bytes that are not UTF-8 are replaced.
     pub(crate) text: String,
+    /// Whether `text` is all that was encoded, exactly.
+    pub(crate) is_exact: bool,
     pub(crate) was_gzipped: bool,
 }
 
-/// Decodes base64, and gzip inside it, if the result is text.
+/// Decodes base64 of either alphabet, and gzip inside it, if it starts like text or gzip.
 pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
-    if text.len() < 4 || !starts_like_encoded_text(text) {
+    if !starts_like_encoded_text(text) {
         return None;
     }
-    let engine =
-        if text.contains(['-', '_']) { URL_SAFE_PAD_INDIFFERENT } else { STANDARD_PAD_INDIFFERENT };
-    let mut bytes = engine.decode(text.replace(['\r', '\n'], "")).ok()?;
+    let digits: Vec<u8> = digits(text).collect();
+    // A run that was cut out of a longer text may end in a word that is no part of it.
+    let whole_groups = || STANDARD_PAD_INDIFFERENT.decode(digits.get(..digits.len() / 4 * 4)?).ok();
+    let exact = STANDARD_PAD_INDIFFERENT.decode(&digits).ok();
+    let mut is_exact = exact.is_some();
+    let mut bytes = exact.or_else(whole_groups)?;
     let was_gzipped = bytes.starts_with(GZIP_MAGIC);
     if was_gzipped {
         let mut inflated = Vec::new();
         let mut reader = MultiGzDecoder::new(bytes.as_slice()).take(allowance.bytes as u64 + 1);
-        let outcome = reader.read_to_end(&mut inflated);
-        let fits = inflated.len() <= allowance.bytes;
+        is_exact &= reader.read_to_end(&mut inflated).is_ok() && inflated.len() <= allowance.bytes;
         allowance.bytes = allowance.bytes.saturating_sub(inflated.len());
-        bytes = (fits && outcome.is_ok()).then_some(inflated)?;
+        bytes = inflated;
     }
-    Some(Decoded { text: String::from_utf8(bytes).ok()?, was_gzipped })
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
+        is_exact = false;
+        String::from_utf8_lossy(error.as_bytes()).into_owned()
+    });
+    Some(Decoded { text, is_exact, was_gzipped })
+}
+
+/// Returns a text's characters in the standard alphabet, without its line breaks and indentation.
+fn digits(text: &str) -> impl Iterator<Item = u8> {
+    text.lines().flat_map(|line| line.trim_ascii_start().bytes()).map(|byte| match byte {
+        b'-' => b'+',
+        b'_' => b'/',
+        byte => byte,
+    })
 }
 
 /// Turns words, ids and hashes away by their first characters, before anything is allocated.
 fn starts_like_encoded_text(text: &str) -> bool {
     const SAMPLE: usize = 16;
 
-    let length = text.len().min(SAMPLE) / 4 * 4;
-    let sample = text.as_bytes().get(..length).unwrap_or_default();
-    let mut decoded = [0; SAMPLE];
-    let is_url_safe = sample.iter().any(|byte| matches!(byte, b'-' | b'_'));
-    let engine = if is_url_safe { &URL_SAFE_PAD_INDIFFERENT } else { &STANDARD_PAD_INDIFFERENT };
-    let Ok(length) = engine.decode_slice(sample, &mut decoded) else {
-        return sample.contains(&b'\n') && !sample.contains(&b' ');
-    };
+    let (mut sample, mut decoded) = ([0; SAMPLE], [0; SAMPLE]);
+    let start =
+        (0..=text.len().min(SAMPLE)).rev().find_map(|end| text.get(..end)).unwrap_or_default();
+    let length = sample.iter_mut().zip(digits(start)).map(|(slot, digit)| *slot = digit).count();
+    let sample = sample.get(..length / 4 * 4).unwrap_or_default();
+    let length = STANDARD_PAD_INDIFFERENT.decode_slice(sample, &mut decoded).unwrap_or(0);
     let decoded = decoded.get(..length).unwrap_or_default();
     // The sample may end inside a character.
-    decoded.starts_with(GZIP_MAGIC)
-        || str::from_utf8(decoded).err().is_none_or(|e| e.error_len().is_none())
+    let is_text = str::from_utf8(decoded).err().is_none_or(|error| error.error_len().is_none());
+    length > 0 && (is_text || decoded.starts_with(GZIP_MAGIC))
 }

@@ -6,6 +6,7 @@ use anstyle::Style;
 
 use super::output::{CREATE, Color, DELETE, Output, QUIET, READ, STRONG, UPDATE};
 use crate::digest::{Digest, Group, Line, Role, Severity, Sign, Topic};
+use crate::plural;
 use crate::tree::Action;
 
 /// Writes a digest for a terminal: what changes and what should worry you, in few lines.
@@ -89,7 +90,7 @@ fn group(digest: &Digest, group: &Group, value: Option<&Line>, out: &mut Output<
         out.newline();
     }
     if group.members.len() > 1 && !group.parts.is_empty() {
-        out.line(QUIET, &format!("    the same on all {}:", group.members.len()));
+        out.line(QUIET, &format!("    the same on {}:", plural::all(group.members.len())));
     }
     for part in &group.parts {
         if !part.plans.is_empty() {

@@ -115,6 +115,12 @@ impl<'a> Node<'a> {
         self.has(Flags::MOVED)
     }
 
+    /// Returns whether this is an attribute, for which null means "not set", so that it is
+    /// created or deleted as it comes from or goes to null. Under a map's key, null is a value.
+    pub fn is_attribute(self) -> bool {
+        self.has(Flags::ATTRIBUTE)
+    }
+
     /// Returns whether this is an attribute that is null on both sides, and so was never set.
     pub fn is_unset(self) -> bool {
         self.has(Flags::UNSET)

@@ -74,6 +74,7 @@ impl Flags {
     pub(super) const HAS_CAUSE: Self = Self(1 << 4);
     pub(super) const HAS_UNKNOWN: Self = Self(1 << 5);
     pub(super) const HAS_SECRET: Self = Self(1 << 6);
+    pub(crate) const ATTRIBUTE: Self = Self(1 << 7);
     const INHERITED: u8 = Self::HAS_CAUSE.0 | Self::HAS_UNKNOWN.0 | Self::HAS_SECRET.0;
 
     #[must_use]

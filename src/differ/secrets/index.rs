@@ -12,8 +12,6 @@ use foldhash::HashMap;
 use super::LONG;
 use crate::span::narrow;
 
-/// How many windows of a pattern are tried for one that no other pattern is filed under.
-const TRIES: usize = 64;
 /// The bytes that a search may compare for each byte of text.
 const WORK_PER_BYTE: usize = 256;
 /// What looking at a candidate costs, besides its bytes.
@@ -45,8 +43,8 @@ impl Index {
         let this = narrow(self.patterns.len());
         let mut next = None;
         let mut window_offset = None;
-        // From the end, since secrets of one sort tend to start alike.
-        for (offset, window) in windows(pattern.as_bytes()).rev().take(TRIES) {
+        // The first window that no other pattern has, from the end, since secrets of one sort tend to start alike.
+        for (offset, window) in windows(pattern.as_bytes()).rev() {
             if let Entry::Vacant(vacant) = self.windows.entry(window) {
                 vacant.insert(this);
                 window_offset = Some(offset);

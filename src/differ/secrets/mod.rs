@@ -143,7 +143,7 @@ impl Secrets {
         allowance: &mut Allowance,
         seen: &mut Seen<'_>,
     ) -> Copies {
-        let short = self.short.get(key).and_then(|values| values.get(text.trim()));
+        let short = self.short.get(key_start(key)).and_then(|values| values.get(text.trim()));
         if note(short, seen) {
             return Copies::the_secret(text);
         }
@@ -157,23 +157,21 @@ impl Secrets {
             let mut inside = Inside { leaves: Vec::new(), secret: Vec::new() };
             self.document(document.root(), key, text, allowance, seen, &mut inside);
             copies.add_document(inside.leaves, inside.secret);
-        } else if let Some(decoded) = embedded::base64(text, allowance)
-            && !self.text(&decoded.text, key, allowance, seen).is_empty()
-        {
-            copies = Copies { is_the_secret: false, ..Copies::the_secret(text) };
         } else {
-            let mut holds_secret = |range: &Range<usize>| {
-                let encoded = text.get(range.clone()).filter(|encoded| encoded.len() < text.len());
-                let decoded = encoded.and_then(|encoded| {
-                    embedded::base64(&encoded.replace([' ', '\t'], ""), allowance)
-                });
+            let mut encodes_secret = |range: &Range<usize>| {
+                let decoded =
+                    text.get(range.clone()).and_then(|run| embedded::base64(run, allowance));
                 decoded.is_some_and(|decoded| {
                     !self.text(&decoded.text, key, allowance, seen).is_empty()
                 })
             };
-            copies.extend(
-                spellings::opaque_base64(text).into_iter().filter(|range| holds_secret(range)),
-            );
+            let whole = 0..text.len();
+            if encodes_secret(&whole) {
+                copies = Copies { is_the_secret: false, ..Copies::the_secret(text) };
+            } else {
+                let parts = spellings::base64_runs(text).filter(|run| *run != whole);
+                copies.extend(parts.filter(|run| encodes_secret(run)));
+            }
         }
         *allowance = allowance.leave();
         copies
@@ -227,8 +225,11 @@ impl Secrets {
             spans.push(span);
         };
         let outcome = self.search_json(text.as_bytes(), JSON_LAYERS, &mut found).and_then(|()| {
-            let Some(url) = Unescaped::url(text.as_bytes()) else { return Ok(()) };
-            self.long.search(&url.bytes, |span, id| found(url.source_of(&span), id))
+            let mut urls =
+                [b'%', b'+'].into_iter().filter_map(|space| Unescaped::url(text.as_bytes(), space));
+            urls.try_for_each(|url| {
+                self.long.search(&url.bytes, |span, id| found(url.source_of(&span), id))
+            })
         });
         if let Err(TooCostly) = outcome {
             // Fail closed: all of the text is secret, and any secret may have been in it.
@@ -252,6 +253,11 @@ impl Secrets {
         };
         self.search_json(&json.bytes, layers - 1, &mut |span, id| found(json.source_of(&span), id))
     }
+}
+
+/// Returns as much of a key as is compared, so that a huge one is not copied for every leaf.
+fn key_start(key: &str) -> &str {
+    (0..=key.len().min(64)).rev().find_map(|end| key.get(..end)).unwrap_or_default()
 }
 
 fn has_long_keys(object: Value<'_>) -> bool {

@@ -53,13 +53,15 @@ impl Unescaped {
         })
     }
 
-    /// Undoes the escapes of a URL's query, if there are any.
-    pub(super) fn url(source: &[u8]) -> Option<Self> {
-        Self::new(source, (b'%', b'+'), |rest| match rest {
-            [b'+', ..] => Some((vec![b' '], 1)),
-            _ => {
-                Some((vec![u8::from_str_radix(str::from_utf8(rest.get(1..3)?).ok()?, 16).ok()?], 3))
+    /// Undoes a URL's escapes, if there are any. `space` is `+` in a query, and `%` elsewhere.
+    pub(super) fn url(source: &[u8], space: u8) -> Option<Self> {
+        memchr::memchr(space, source)?;
+        Self::new(source, (b'%', space), |rest| {
+            if rest.starts_with(b"+") {
+                return Some((vec![b' '], 1));
             }
+            let digits = str::from_utf8(rest.get(1..3)?).ok()?;
+            Some((vec![u8::from_str_radix(digits, 16).ok()?], 3))
         })
     }
 
@@ -92,42 +94,37 @@ impl Unescaped {
     }
 }
 
-/// Returns the base64 in a longer text that hides a secret's own spelling: gzipped, or wrapped
-/// over several lines.
-pub(super) fn opaque_base64(text: &str) -> Vec<Range<usize>> {
-    const GZIP_MAGIC: &str = "H4sI";
-    const LEAST_WRAPPED_LINE: usize = 60;
+/// Returns what may be base64 in a longer text, each with the lines that it is wrapped onto.
+pub(super) fn base64_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
+    /// A shorter run has no room for a secret that is encoded twice, gzipped or wrapped.
+    const LEAST_RUN: usize = 16;
+    const LEAST_WRAPPED_LINE: usize = 40;
 
-    if text.len() < LEAST_WRAPPED_LINE && !text.contains(GZIP_MAGIC) {
-        return Vec::new();
-    }
-    let run = |from: usize| {
+    let skip = move |from: usize, is_skipped: fn(u8) -> bool| {
         let rest = text.as_bytes().get(from..).unwrap_or_default();
-        from + rest.iter().take_while(|b| b.is_ascii_alphanumeric() || b"+/=".contains(b)).count()
+        from + rest.iter().take_while(|&&byte| is_skipped(byte)).count()
     };
-    let mut found: Vec<Range<usize>> = Vec::new();
-    let line_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-    let mut is_wrapping = false;
-    for start in std::iter::once(0).chain(line_starts) {
-        let line = text.get(start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-        let first = start + line.len() - line.trim_start().len();
-        let whole = first..start + line.trim_end().len();
-        let is_base64 = !whole.is_empty() && run(first) == whole.end;
-        match found.last_mut() {
-            Some(last) if is_base64 && is_wrapping => last.end = whole.end,
-            _ if is_base64 && whole.len() >= LEAST_WRAPPED_LINE => found.push(whole.clone()),
-            _ => {
-                let mut end = 0;
-                for (at, _) in line.match_indices(GZIP_MAGIC).map(|(at, magic)| (start + at, magic))
-                {
-                    if at >= end {
-                        end = run(at);
-                        found.push(at..end);
-                    }
-                }
+    let is_digit =
+        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_');
+    let mut end = 0;
+    let runs = std::iter::from_fn(move || {
+        let rest = text.as_bytes().get(end..)?;
+        let start = end + rest.iter().position(u8::is_ascii_alphanumeric)?;
+        let mut line = start;
+        end = skip(line, is_digit);
+        while end - line >= LEAST_WRAPPED_LINE
+            && matches!(text.as_bytes().get(end), Some(b'\r' | b'\n'))
+        {
+            line = skip(end, |byte| byte.is_ascii_whitespace());
+            if !text.as_bytes().get(line).is_some_and(u8::is_ascii_alphanumeric)
+                && skip(line, is_digit) < line + 4
+            {
+                break;
             }
+            end = skip(line, is_digit);
         }
-        is_wrapping = is_base64 && whole.len() >= LEAST_WRAPPED_LINE;
-    }
-    found
+        end = skip(end, |byte| byte == b'=');
+        Some(start..end)
+    });
+    runs.filter(|run| run.len() >= LEAST_RUN)
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{LONG, Secret, Secrets, entries, has_long_keys};
+use super::{LONG, Secret, Secrets, entries, has_long_keys, key_start};
 use crate::input::embedded::{self, Allowance};
 use crate::input::value::{Kind, Value};
 
@@ -135,7 +135,8 @@ fn learn(
         }
         Kind::Array | Kind::Object => {
             let is_object = value.kind() == Kind::Object;
-            if allowance.is_none() && has_long_keys(value) {
+            // In a document, most objects are settings that others have too; only its root counts.
+            if has_long_keys(value) && allowance.is_none() {
                 out.push(Secret::Object(entries(value)));
             }
             for child in value.children() {
@@ -158,7 +159,7 @@ fn learn_text(text: &str, key: &str, allowance: &mut Allowance, out: &mut Vec<Se
     out.push(if trimmed.chars().nth(LONG - 1).is_some() {
         Secret::Long(trimmed.to_owned())
     } else {
-        Secret::Short { key: key.to_owned(), value: trimmed.to_owned() }
+        Secret::Short { key: key_start(key).to_owned(), value: trimmed.to_owned() }
     });
     if !allowance.enter() {
         return;
@@ -166,8 +167,12 @@ fn learn_text(text: &str, key: &str, allowance: &mut Allowance, out: &mut Vec<Se
     let text = text.trim_start_matches('\u{feff}');
     let document = embedded::json(text, 0).or_else(|| embedded::any_yaml(text, allowance));
     if let Some(document) = &document {
+        let roots = std::iter::once(document.root()).chain(document.root().at(0));
+        out.extend(
+            roots.filter(|&root| has_long_keys(root)).map(|root| Secret::Object(entries(root))),
+        );
         learn(document.root(), key, Some(allowance), out);
-    } else if let Some(decoded) = embedded::base64(text, allowance) {
+    } else if let Some(decoded) = embedded::base64(text, allowance).filter(|d| d.is_exact) {
         learn_text(&decoded.text, key, allowance, out);
     } else if trimmed.contains('\n') || trimmed.starts_with(['{', '[', '"']) {
         out.extend(pieces(trimmed).map(|piece| Secret::Long(piece.to_owned())));
@@ -181,7 +186,11 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
     // The armour of a PEM file is the same for everyone.
     let lines = text.lines().map(str::trim).filter(|line| !line.starts_with("-----"));
     let pieces = lines.flat_map(|line| {
-        let quoted = line.split('"').skip(1).step_by(2).zip(line.split('"').skip(2).step_by(2));
+        let quoted = line
+            .split(['"', '\''])
+            .skip(1)
+            .step_by(2)
+            .zip(line.split(['"', '\'']).skip(2).step_by(2));
         let values =
             quoted.filter(|(_, rest)| !rest.trim_start().starts_with(':')).map(|pair| pair.0);
         let assigned =

@@ -39,7 +39,7 @@ impl Walk<'_> {
         self.allowance = Some(allowance);
         let outcome = match self.policy {
             Policy::Terraform => self.terraform_json(cursor, texts),
-            Policy::Review => self.unfold(texts).map(Ok),
+            Policy::Review => self.unfold(texts, cursor.key).map(Ok),
         };
         self.allowance = self.allowance.filter(|_| !is_outermost).map(Allowance::leave);
         Some(match outcome? {
@@ -64,10 +64,10 @@ impl Walk<'_> {
         Some(Ok(Encoding::Json))
     }
 
-    fn unfold(&mut self, texts: Sides<&str>) -> Option<Encoding> {
+    fn unfold(&mut self, texts: Sides<&str>, key: &str) -> Option<Encoding> {
         let depth = self.open.len();
         if let Some(documents) = texts.map(|text| embedded::json(text, depth)).transpose() {
-            self.inner(documents.as_ref().map(Document::root), "");
+            self.inner(documents.as_ref().map(Document::root), key);
             return Some(Encoding::Json);
         }
         let allowance = self.allowance.as_mut()?;
@@ -79,7 +79,7 @@ impl Walk<'_> {
         {
             let streams = Sides::Changed(old.root(), new.root());
             let only = streams.map(|stream| stream.at(0).filter(|_| stream.len() == 1));
-            self.inner(only.transpose().unwrap_or(streams), "");
+            self.inner(only.transpose().unwrap_or(streams), key);
             return Some(Encoding::Yaml);
         }
         let decoded = texts.map(|text| embedded::base64(text, allowance)).transpose()?;
@@ -87,13 +87,13 @@ impl Walk<'_> {
         let is_readable =
             |text: &str| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
         let mut sides = decoded.before().into_iter().chain(decoded.after());
-        if !sides.clone().all(|side| is_readable(&side.text))
+        if !sides.clone().all(|side| side.is_exact && is_readable(&side.text))
             || !sides.any(|side| side.text.contains('\n'))
         {
             return None;
         }
         let documents = decoded.map(|side| Document::string(&side.text));
-        self.inner(documents.as_ref().map(Document::root), "");
+        self.inner(documents.as_ref().map(Document::root), key);
         Some(if decoded.latest().was_gzipped { Encoding::Base64Gzip } else { Encoding::Base64 })
     }
 

@@ -27,7 +27,8 @@ impl Walk<'_> {
         }
         let is_remarked = marked_before != marked_after;
         let unknown = cursor.unknown.is_some() || is_partly_unknown;
-        if cursor.values().next().is_none() && !unknown {
+        let is_null = |value: Value<'_>| value.is_null() && self.policy == Policy::Review;
+        if cursor.values().all(is_null) && !unknown {
             return None;
         }
         if matches!(self.secrecy, Secrecy::Survey) {

@@ -73,6 +73,7 @@ impl<'a> Walk<'a> {
         let flags = flags
             .with(Flags::CAUSE, fit.is_cause || is_leaf && !cursor.causes.is_empty())
             .with(Flags::UNSET, is_unset && matches!(body, Body::Scalar(_)))
+            .with(Flags::ATTRIBUTE, cursor.role.is_attribute)
             .with(Flags::PARTLY_UNKNOWN, fit.is_partly_unknown);
         let is_edited = fit.is_partly_unknown && edit == Edit::Keep;
         self.tree.close(slot, if is_edited { Edit::Update } else { edit }, body, flags);

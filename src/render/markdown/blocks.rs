@@ -123,7 +123,7 @@ pub(super) fn entry(
             list(out, digest, entry)?;
             if body == Amount::Brief {
                 let of = if members > 1 {
-                    format!(", the same on all {members}")
+                    format!(", the same on {}", crate::plural::all(members))
                 } else {
                     String::new()
                 };
