@@ -63,11 +63,12 @@ impl<'a> Guide<'a> {
         }
     }
 
-    pub(super) fn element(self, position: usize) -> Self {
+    /// `position` is `None` for an element that has two, to which a tuple's types do not apply.
+    pub(super) fn element(self, position: Option<usize>) -> Self {
         match self {
             Self::Typed(Type::List(element, _) | Type::Set(element, _)) => Self::of(element),
             Self::Typed(Type::Tuple(elements)) => {
-                elements.get(position).map_or(Self::Dynamic, Self::of)
+                position.and_then(|at| elements.get(at)).map_or(Self::Dynamic, Self::of)
             }
             Self::Contradicted(_) => self,
             Self::Typed(_) | Self::Resource | Self::Dynamic => Self::Dynamic,

@@ -172,3 +172,56 @@ fn the_most_worrying_comes_first() {
         assert_eq!(text.contains("1 -> 2"), detail != Detail::Summary, "{text}");
     }
 }
+
+#[test]
+fn changes_that_only_look_alike_are_no_echo() {
+    let rules =
+        |port: u16, cidr: &str| json!([{"port": port, "cidr": cidr}, {"port": 1, "cidr": "x"}]);
+    let group = |cidr| json!({"egress": rules(443, cidr), "ingress": rules(22, cidr)});
+    let logins = |n: u8| json!({"a": {"pw": format!("a{n}")}, "b": {"pw": format!("b{n}")}});
+    let cases = [
+        ("other elements", update(group("10.0.0.0/8"), group("0.0.0.0/0"))),
+        (
+            "secrets",
+            update(logins(1), logins(2)).marks(json!({"a": {"pw": true}, "b": {"pw": true}})),
+        ),
+        (
+            "reorderings",
+            update(
+                json!({"a": [1, 2, 3, 4, 5], "b": [6, 7, 8, 9, 0]}),
+                json!({"a": [5, 4, 3, 2, 1], "b": [0, 9, 8, 7, 6]}),
+            ),
+        ),
+    ];
+    for (why, change) in cases {
+        let text = folded(change);
+        assert!(!text.contains("the same change"), "{why}: {text}");
+    }
+}
+
+#[test]
+fn a_new_key_is_shown_though_its_value_is_empty() {
+    let text =
+        folded(update(json!({"from": {"pod": 1}}), json!({"from": {"pod": 1, "namespace": {}}})));
+    assert!(text.contains("+ from.namespace = {}"), "{text}");
+}
+
+#[test]
+fn nothing_is_folded_inside_a_cause_of_replacement() {
+    let change = entry(
+        &["delete", "create"],
+        json!({"id": "1", "triggers": {"pet": "a"}}),
+        json!({"triggers": {}}),
+    );
+    let unknown = json!({"id": true, "triggers": {"pet": true}});
+    let text = folded(change.unknown(unknown).replaced_by(json!([["triggers"]])));
+    assert!(text.contains(r#"triggers.pet = "a" -> (known after apply)  # forces"#), "{text}");
+}
+
+#[test]
+fn a_rotated_secret_in_a_long_line_is_not_left_out() {
+    let padding = " --pad".repeat(30);
+    let side = |n: u8| json!({"pw": format!("hush-hush-{n}"), "run": format!("a={n}{padding} hush-hush-{n}{padding}")});
+    let text = folded(update(side(1), side(2)).marks(json!({"pw": true})));
+    assert_eq!(text.matches("--pad (sensitive value) --pad").count(), 2, "{text}");
+}

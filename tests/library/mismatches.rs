@@ -237,3 +237,14 @@ fn a_write_only_attribute_that_is_called_unknown_is_reported() {
     let diff = update(json!({}), json!({})).unknown(json!({"w": true})).plan().schema(block).diff();
     assert!(diff.resources[0].root().get("w").unwrap().contains_unknown());
 }
+
+#[test]
+fn elements_of_a_tuple_that_pair_across_positions_are_no_anomaly() {
+    let list = json!(["list", "string"]);
+    let tuple = json!({"v": ["tuple", [["object", {"name": "string", "x": "string"}], ["object", {"name": "string", "x": list}]]]});
+    let change = update(
+        json!({"v": [{"name": "a", "x": "1"}, {"name": "b", "x": ["2"]}]}),
+        json!({"v": [{"name": "b", "x": "3"}, {"name": "a", "x": ["4"]}]}),
+    );
+    assert_eq!(change.plan().schema(attributes(tuple)).diff().anomalies, []);
+}

@@ -312,3 +312,50 @@ fn a_mask_of_the_wrong_length_hides_a_list_that_is_only_forgotten() {
     let plan = forgotten.change("before_sensitive", json!({"list": [false, true]})).plan();
     plan.assert_hides(SECRET, "forgotten");
 }
+
+#[test]
+fn a_short_secret_keeps_its_key_inside_a_document() {
+    for (why, old, new) in [
+        ("base64", STANDARD.encode("hunter1\n"), STANDARD.encode("hunter2\n")),
+        ("JSON", r#"["hunter1"]"#.to_owned(), r#"["hunter2"]"#.to_owned()),
+    ] {
+        let side = |secret, copy| json!({"pw": secret, "echo": {"pw": copy}});
+        let change = update(side("hunter1", old), side("hunter2", new)).marks(json!({"pw": true}));
+        change.plan().assert_hides("hunter", why);
+    }
+}
+
+#[test]
+fn a_copy_is_found_in_any_run_of_base64() {
+    let twice =
+        STANDARD.encode(format!(r#"{{"auth":"{}"}}"#, STANDARD.encode(format!("u:{SECRET}"))));
+    let long = STANDARD.encode(format!("{}{SECRET}{}", "x".repeat(50), "y".repeat(20)));
+    let (first, rest) = long.split_at(76);
+    let url_safe = base64_gzip(&format!("{SECRET} ???>>>")).replace('+', "-").replace('/', "_");
+    for (why, run) in
+        [("twice", twice), ("wrapped", format!("{first}\n{rest}")), ("gzip", url_safe)]
+    {
+        let plan = with_copy(SECRET, format!("echo '{run}' | base64 -d")).plan();
+        assert_eq!(copy_line(&plan), r#"+ copy = "echo '(sensitive value)' | base64 -d""#, "{why}");
+    }
+}
+
+#[test]
+fn more_parts_of_a_secret_are_secrets() {
+    let cases = [
+        ("a plus left in a URL", "7f3a+qP9/vX7m".to_owned(), json!("db://u:7f3a+qP9%2FvX7m@h")),
+        ("a document's key", format!(r#"{{"{SECRET}":"admin"}}"#), json!({SECRET: "admin"})),
+        ("single quotes", format!("#!/bin/sh\nlogin -p'{SECRET}'\n"), json!(SECRET)),
+    ];
+    for (why, token, copy) in cases {
+        with_copy(token, copy).plan().assert_hides("7f3a", why);
+    }
+}
+
+#[test]
+fn many_secrets_that_end_alike_do_not_hide_what_only_ends_like_them() {
+    let host = format!("{}.example.test/app", "a-long-host-name-".repeat(5));
+    let urls: Vec<_> = (0..3000).map(|n| format!("db://u:{n:08}@{host}")).collect();
+    let plan = with_copy(urls, host.clone()).plan();
+    assert_eq!(copy_line(&plan), format!("+ copy = \"{host}\""));
+}

@@ -85,7 +85,9 @@ impl<'a> Elements<'a> {
             before_mask: mask(old, parent.before, parent.before_mask),
             after_mask: mask(new, parent.after, parent.after_mask),
             causes: follow(parent.causes),
-            guide: parent.guide.element(position),
+            guide: parent
+                .guide
+                .element(Some(position).filter(|&at| pair.after.is_none_or(|new| new == at))),
             role: Role::VALUE,
             is_in_one_sided: parent.presence() != Edit::Keep,
             blanks: parent.blanks.min(Blanks::SpelledNull),

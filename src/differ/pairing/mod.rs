@@ -65,7 +65,7 @@ pub(super) fn elements(
         Policy::Review => review::pair(elements, shape),
         Policy::Terraform if shape == Shape::Set => terraform::set(elements),
         Policy::Terraform if guide.is_positional() => terraform::positions(elements),
-        Policy::Terraform => terraform::list(elements, guide.element(0).shape(Kind::Object)),
+        Policy::Terraform => terraform::list(elements, guide.element(None).shape(Kind::Object)),
     }
 }
 
