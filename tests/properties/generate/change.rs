@@ -45,10 +45,14 @@ impl Generator<'_> {
                 (before, after)
             }
         };
-        let older = (!before.is_null() && actions != ["read"] && self.choose.one_in(3))
+        let mut older = (!before.is_null() && actions != ["read"] && self.choose.one_in(3))
             .then(|| self.edited(&before, body, Place::KNOWN));
         let mut entry = self.described(actions, before, after);
         if let Some(planted) = planted {
+            // The older `vault` may count on the mark of the one that is about to be replaced.
+            if let Some(Item { data: Data::Object(members), .. }) = &mut older {
+                members.insert("vault".to_owned(), Item::null());
+            }
             let mark = (!is_declared).then(|| self.mark());
             // A mark on one side is enough, and the other side may hold the same secret.
             let mut sides = [&mut entry.before, &mut entry.after];
