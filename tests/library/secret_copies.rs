@@ -359,3 +359,10 @@ fn many_secrets_that_end_alike_do_not_hide_what_only_ends_like_them() {
     let plan = with_copy(urls, host.clone()).plan();
     assert_eq!(copy_line(&plan), format!("+ copy = \"{host}\""));
 }
+
+#[test]
+fn a_secret_is_learned_from_a_value_that_is_given_though_called_unknown() {
+    let checks = json!([{"status": "fail", "problems": [{"message": SECRET}]}]);
+    let plan = with_copy(SECRET, SECRET).unknown(json!(true)).plan().field("checks", checks);
+    plan.assert_hides(SECRET, "in a check's message");
+}

@@ -149,6 +149,10 @@ impl<'a> Walk<'a> {
         } else {
             fit.is_cause |= !cursor.causes.is_empty();
         }
+        // A value that is called unknown and given all the same is not shown, but may hold secrets.
+        if matches!(self.secrecy, Secrecy::Survey) && present(cursor.after).is_some() {
+            self.node(Step::Whole, &mut Cursor { unknown: None, ..cursor.new_half() }, Flags::NONE);
+        }
         let before =
             if self.policy == Policy::Terraform { present(cursor.before) } else { cursor.before };
         (if before.is_some() { Edit::Update } else { Edit::Create }, Body::Unknown)
