@@ -32,9 +32,10 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         match *self.0 {
             Cause::NotAPlan(Found::BinaryPlan) => ErrorKind::BinaryPlan,
-            Cause::NotAPlan(_) | Cause::NotASchema | Cause::SeveralPlans(_) => {
-                ErrorKind::WrongInput
-            }
+            Cause::NotAPlan(_)
+            | Cause::NotASchema
+            | Cause::SeveralPlans(_)
+            | Cause::UnknownActionKind => ErrorKind::WrongInput,
             Cause::Encoding
             | Cause::Truncated { .. }
             | Cause::Fragment { .. }
@@ -58,6 +59,7 @@ pub(crate) enum Cause {
     Structure(Place),
     FutureVersion(u32),
     TooLarge,
+    UnknownActionKind,
     TooDeep { address: String },
 }
 
@@ -129,6 +131,10 @@ impl fmt::Display for Error {
                 "format version {major} is newer than this release reads (0 and 1); \
                  upgrade plandiff"
             ),
+            Cause::UnknownActionKind => {
+                let names: Vec<_> = crate::ActionKind::ALL.iter().map(|kind| kind.name()).collect();
+                write!(f, "there is no such kind of action; choose from {}", names.join(", "))
+            }
             Cause::TooLarge => f.write_str("the input is larger than the limit of 2 GiB"),
             Cause::TooDeep { address } => write!(
                 f,

@@ -4,49 +4,8 @@ use std::sync::Arc;
 
 use wildmatch::WildMatch;
 
+use crate::ActionKind;
 use crate::tree::{Action, Change, Diff, Edit, Mode, Node, Path, Step};
-
-/// A kind of thing that can happen to a resource. One change may be of several kinds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ActionKind {
-    /// An object is created, replacements included.
-    Create,
-    /// An object changes in place, or by an action that this release does not know.
-    Update,
-    /// An object is replaced.
-    Replace,
-    /// An object is destroyed, replacements included.
-    Destroy,
-    /// A data source is read during apply.
-    Read,
-    /// An object is imported.
-    Import,
-    /// An object moves to another address.
-    Move,
-    /// An object leaves the state without being destroyed.
-    Forget,
-    /// An action is run.
-    Invoke,
-}
-
-impl ActionKind {
-    /// Returns whether `change` is of this kind.
-    pub fn matches(self, change: &Change) -> bool {
-        let action = &change.action;
-        match self {
-            Self::Create => action.creates(),
-            Self::Update => matches!(action, Action::Update | Action::Other(_)),
-            Self::Replace => action.replaces(),
-            Self::Destroy => action.destroys(),
-            Self::Read => *action == Action::Read,
-            Self::Import => change.import.is_some(),
-            Self::Move => change.previous_address.is_some(),
-            Self::Forget => action.forgets(),
-            Self::Invoke => *action == Action::Invoke,
-        }
-    }
-}
 
 /// Chooses which changes and attributes a [`Diff`] lists. It never alters the totals.
 ///

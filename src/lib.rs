@@ -27,6 +27,7 @@
 //! To write a renderer or a policy check, start at [`tree`]. The library does not print, exit,
 //! panic or read the environment, and starts no threads unless [`Options::parallel`] asks.
 
+mod address;
 mod compare;
 mod differ;
 pub mod digest;
@@ -38,6 +39,7 @@ mod limits;
 mod parallel;
 mod plural;
 pub mod render;
+pub mod rules;
 mod sequence;
 mod span;
 pub mod tree;
@@ -45,9 +47,10 @@ pub mod tree;
 pub use compare::compare;
 pub use differ::{Options, Policy, diff};
 pub use error::{Error, ErrorKind};
-pub use filter::{ActionKind, Filter};
+pub use filter::Filter;
 pub use input::{Plan, Schemas};
 pub use limits::MAX_INPUT_BYTES;
+pub use tree::action::ActionKind;
 
 /// Runs the examples in the manual.
 #[cfg(doctest)]

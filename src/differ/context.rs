@@ -7,6 +7,7 @@ use super::secrets::{Secret, Secrets};
 use super::subject::{Subject, may_mark};
 use super::walk::{Secrecy, Walk};
 use super::{Options, vocabulary};
+use crate::input::configuration::ModuleId;
 use crate::input::entry::Entry;
 use crate::input::types::Type;
 use crate::input::value::{Document, Refusal};
@@ -117,7 +118,11 @@ impl<'a> Context<'a> {
     /// Returns the sensitive variables, and each secret of which its own resource has a copy.
     fn find_secrets(&self) -> Result<Vec<Secret>, String> {
         let mut secrets = Vec::new();
-        for (name, value) in &self.plan.sensitive_variables {
+        let root = self.plan.configuration().and_then(|all| all.module(ModuleId::ROOT));
+        let is_sensitive = |name| Some(root?.variables.get(name)?.is_sensitive);
+        for (name, value) in
+            self.plan.variables.iter().filter(|it| is_sensitive(&it.0) == Some(true))
+        {
             match Document::json(value.of(&self.plan.text), MAX_DEPTH) {
                 Ok(value) => secrets.extend(secrets_of(value.root(), name)),
                 Err(Refusal::TooDeep) => return Err(format!("var.{name}")),

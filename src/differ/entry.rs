@@ -11,7 +11,10 @@ use crate::input::value::{Document, Refusal, Value};
 use crate::limits::MAX_DEPTH;
 use crate::span::Span;
 use crate::tree::store::Flags;
-use crate::tree::{Action, Anomaly, AnomalyKind, Change, Edit, Import, Mode, Step, Trigger};
+use crate::tree::{
+    Action, Anomaly, AnomalyKind, Change, Deferral, Edit, Event, Import, InstanceKey, Mode, Reason,
+    Step, Trigger,
+};
 
 pub(super) enum Outcome {
     /// Nothing happens to it.
@@ -30,8 +33,11 @@ pub(super) struct Diffed {
 
 pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: bool) -> Outcome {
     let (section, entry) = listed;
-    let action =
-        if section == Section::Invocations { Action::Invoke } else { vocabulary::action(entry) };
+    let action = if section == Section::Invocations {
+        Action::Invoke
+    } else {
+        Action::from_list(&entry.actions)
+    };
     let is_moved = entry.previous_address.as_ref().is_some_and(|old| *old != entry.address);
     let is_news = is_moved || entry.trees.importing.is_some() || entry.deferral.is_some();
     // Old plans list a data source that is merely no longer read.
@@ -78,10 +84,13 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
         name: entry.name.clone(),
         index: index(entry, &context.plan.text),
         action,
-        reason: entry.reason.clone(),
+        reason: entry.reason.as_deref().map(Reason::from_name),
         import,
-        deferred: entry.deferral.clone(),
-        trigger: entry.trigger.clone().map(|(resource, event)| Trigger { resource, event }),
+        deferred: entry.deferral.as_deref().map(Deferral::from_name),
+        trigger: entry
+            .trigger
+            .clone()
+            .map(|(resource, event)| Trigger { resource, event: Event::from_name(&event) }),
         tree: walk.tree.finish(),
     };
     let lacks_schema = subject.schema.is_none()
@@ -124,12 +133,8 @@ fn walk<'a>(
     if is_unexplained { run(Blanks::Exact) } else { walk }
 }
 
-/// Returns the instance key in one spelling, however the file escapes it.
-fn index(entry: &Entry, text: &str) -> Option<String> {
-    let key = Document::json(entry.index?.of(text), 0).ok()?;
-    let key = key.root();
-    Some(
-        key.as_str()
-            .map_or_else(|| key.text().to_owned(), |s| serde_json::Value::from(s).to_string()),
-    )
+fn index(entry: &Entry, text: &str) -> Option<InstanceKey> {
+    let key = entry.index?.of(text);
+    let name = || serde_json::from_str(key).map(InstanceKey::Each).ok();
+    key.parse().map(InstanceKey::Count).ok().or_else(name)
 }

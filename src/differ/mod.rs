@@ -49,6 +49,7 @@ pub fn diff(plan: &Plan, options: &Options) -> Result<Diff, Error> {
         errored: plan.errored,
         complete: plan.complete,
         refresh_only,
+        tool_version: plan.tool_version.clone(),
         is_parallel: options.parallel,
         ..Diff::default()
     };

@@ -75,7 +75,7 @@ pub(super) fn address(change: &Change) -> String {
 
 /// Returns what goes beside an address: what its symbol alone does not say.
 pub(super) fn note(change: &Change, topic: Topic) -> String {
-    let reason = change.reason.as_deref().and_then(reason);
+    let reason = change.reason.as_ref().map(crate::tree::Reason::name).and_then(reason);
     let because =
         |what: &str| reason.map_or_else(|| what.to_owned(), |why| format!("{what} {why}"));
     let action = match &change.action {
@@ -108,7 +108,7 @@ pub(super) fn note(change: &Change, topic: Topic) -> String {
         action,
         import,
         change.previous_address.as_ref().map(|old| format!("moved from {old}")),
-        change.deferred.as_ref().map(|why| format!("deferred: {}", why.replace('_', " "))),
+        change.deferred.as_ref().map(|why| format!("deferred: {}", why.name().replace('_', " "))),
         matches!(change.mode, Mode::Other(_))
             .then(|| format!("unknown mode: {}", change.mode.name())),
     ];

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::envelope::{IfObject, Raw, RawChange, RawDeferral, RawEntry};
+use super::envelope::{Raw, RawChange, RawDeferral, RawEntry};
+use super::lenient::IfObject;
 use crate::span::Span;
 
 /// A change to a resource or an output, or the invocation of an action.
@@ -123,7 +124,7 @@ impl Entry {
     }
 }
 
-fn read<'a, T: Deserialize<'a>>(raw: Raw<'a>) -> Option<T> {
+pub(super) fn read<'a, T: Deserialize<'a>>(raw: Raw<'a>) -> Option<T> {
     serde_json::from_str(raw?.get()).ok()
 }
 

@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
-use std::marker::PhantomData;
 
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use super::lenient::IfObject;
+use super::state::{RawPlannedValues, RawState};
 use crate::error::{Cause, Error, Place};
 
 pub(super) type Raw<'a> = Option<&'a RawValue>;
@@ -21,6 +20,7 @@ pub(super) type Named<T> = Option<BTreeMap<String, T>>;
 pub(super) struct Envelope<'a> {
     #[serde(alias = "plan_format_version")]
     pub(super) format_version: Option<Cow<'a, str>>,
+    pub(super) terraform_version: Raw<'a>,
     pub(super) resource_changes: Option<Vec<IfObject<RawEntry<'a>>>>,
     pub(super) resource_drift: Option<Vec<IfObject<RawEntry<'a>>>>,
     pub(super) deferred_changes: Option<Vec<IfObject<RawDeferral<'a>>>>,
@@ -30,9 +30,9 @@ pub(super) struct Envelope<'a> {
     pub(super) relevant_attributes: Option<Vec<RawRelevant<'a>>>,
     pub(super) checks: Option<Vec<RawCheck>>,
     pub(super) variables: Named<Option<RawVariable<'a>>>,
-    pub(super) configuration: Option<Configuration>,
-    pub(super) planned_values: Option<Module>,
-    pub(super) prior_state: Option<State>,
+    pub(super) configuration: Raw<'a>,
+    pub(super) planned_values: Option<IfObject<RawPlannedValues<'a>>>,
+    pub(super) prior_state: Option<IfObject<RawState<'a>>>,
     pub(super) errored: Option<bool>,
     pub(super) complete: Option<bool>,
     pub(super) provider_schemas: Named<RawProvider<'a>>,
@@ -131,28 +131,6 @@ pub(super) struct RawVariable<'a> {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Configuration {
-    pub(super) root_module: Option<Module>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct State {
-    pub(super) values: Option<Module>,
-}
-
-/// The sensitivity flags of a module's declarations or values.
-#[derive(Deserialize)]
-pub(super) struct Module {
-    pub(super) outputs: Named<Flags>,
-    pub(super) variables: Named<Flags>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Flags {
-    pub(super) sensitive: Option<bool>,
-}
-
-#[derive(Deserialize)]
 #[serde(bound = "'de: 'a")]
 pub(super) struct RawProvider<'a> {
     #[serde(rename = "resource_schemas")]
@@ -235,48 +213,4 @@ fn locate_fault(text: &str, offset: usize) -> Cause {
 
 pub(super) fn line_at(text: &str, offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', text.as_bytes().get(..offset).unwrap_or_default()).count()
-}
-
-/// A `T` where the input has an object, and nothing where it has any other value.
-pub(super) struct IfObject<T>(pub(super) Option<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for IfObject<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(IfObjectVisitor(PhantomData)).map(Self)
-    }
-}
-
-struct IfObjectVisitor<T>(PhantomData<T>);
-
-macro_rules! visit_as_nothing {
-    ($($method:ident($($value:ty)?)),*) => {$(
-        fn $method<E>(self $(, _: $value)?) -> Result<Self::Value, E> {
-            Ok(None)
-        }
-    )*};
-}
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for IfObjectVisitor<T> {
-    type Value = Option<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("any value")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(map)).map(Some)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Self::Value, A::Error> {
-        IgnoredAny.visit_seq(seq).map(|_| None)
-    }
-
-    visit_as_nothing!(
-        visit_unit(),
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_f64(f64),
-        visit_str(&str)
-    );
 }

@@ -1,10 +1,13 @@
 //! Bytes to plans, schemas and values. Knows versions and producers, nothing of diffs.
 
+pub(crate) mod configuration;
 pub(crate) mod embedded;
 pub(crate) mod entry;
 mod envelope;
+mod lenient;
 mod plan;
 mod schemas;
+pub(crate) mod state;
 mod stream;
 mod text;
 pub(crate) mod types;

@@ -1,12 +1,14 @@
 //! A plan, indexed but with its values still unparsed.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
-use super::entry::{Entry, Readable, locate};
-use super::envelope::{Envelope, Flags, Module, Named, RawCheck};
+use super::configuration::{Configuration, ModuleId};
+use super::entry::{Entry, Readable, locate, read};
+use super::envelope::{Envelope, RawCheck};
+use super::state::State;
 use super::{Schemas, stream, text};
 use crate::error::{Cause, Error, Found};
 use crate::span::Span;
@@ -26,7 +28,12 @@ pub struct Plan {
     /// The relevant paths of each resource. Plans before Terraform 1.2 do not say.
     pub(crate) relevant: Option<HashMap<String, Vec<Span>>>,
     pub(crate) failed_checks: Vec<FailedCheck>,
-    pub(crate) sensitive_variables: Vec<(String, Span)>,
+    /// The name and the value of each of the root module's variables.
+    pub(crate) variables: Vec<(String, Span)>,
+    pub(crate) state: State,
+    pub(crate) configuration_text: Option<Span>,
+    configuration: OnceLock<Option<Configuration>>,
+    pub(crate) tool_version: Option<String>,
     pub(crate) schemas: Schemas,
     pub(crate) errored: bool,
     pub(crate) complete: bool,
@@ -85,15 +92,12 @@ impl Plan {
             relevant.entry(path.resource).or_default().push(span);
         }
 
-        let configured = envelope.configuration.and_then(|all| all.root_module);
-        let secret_variables = flagged(configured.iter().map(|module| &module.variables));
-        let sensitive_variables = (envelope.variables.into_iter().flatten())
-            .filter(|(name, _)| secret_variables.contains(name))
+        let variables = (envelope.variables.into_iter().flatten())
             .filter_map(|(name, variable)| Some((name, locate(variable?.value, text)?)))
             .collect();
-        let prior = envelope.prior_state.and_then(|state| state.values);
-        let modules: [Option<Module>; 3] = [configured, envelope.planned_values, prior];
-        let secret_outputs = flagged(modules.iter().flatten().map(|module| &module.outputs));
+        let state = |values: Option<_>| State::index(values.unwrap_or_default(), text);
+        let planned = state(envelope.planned_values.and_then(|values| values.0).map(Into::into));
+        let state = state(envelope.prior_state.and_then(|state| state.0?.values.0));
 
         let mut reader = Sections::default();
         let resource = |raw| Entry::resource(raw, text);
@@ -111,11 +115,10 @@ impl Plan {
         ));
         let drift = reader.read("resource_drift", envelope.resource_drift, resource);
         let outputs = reader.read("output_changes", envelope.output_changes, |(name, raw)| {
-            let declared_sensitive = secret_outputs.contains(&name);
-            Entry::output(name, raw, text).map(|entry| Entry { declared_sensitive, ..entry })
+            Entry::output(name, raw, text)
         });
 
-        Self {
+        let mut plan = Self {
             text: Arc::clone(text),
             resources,
             drift,
@@ -124,11 +127,37 @@ impl Plan {
             unreadable: reader.unreadable,
             relevant: says_what_is_relevant.then_some(relevant),
             failed_checks: failed_checks(envelope.checks),
-            sensitive_variables,
+            variables,
+            state,
+            configuration_text: locate(envelope.configuration, text),
+            configuration: OnceLock::new(),
+            tool_version: read(envelope.terraform_version),
             schemas: Schemas::index(envelope.provider_schemas, text),
             errored,
             complete: envelope.complete.unwrap_or(true),
             looks_refresh_only,
+        };
+        plan.flag_sensitive_outputs(&planned);
+        plan
+    }
+
+    /// Returns the configuration, which is parsed when it is first needed.
+    pub(crate) fn configuration(&self) -> Option<&Configuration> {
+        let parse = || Configuration::parse(&self.text, self.configuration_text?);
+        self.configuration.get_or_init(parse).as_ref()
+    }
+
+    /// Before Terraform 0.15 an output has no masks, and is called sensitive only elsewhere.
+    fn flag_sensitive_outputs(&mut self, planned: &State) {
+        let stored = planned.sensitive_outputs.iter().chain(&self.state.sensitive_outputs);
+        let mut flagged: HashSet<_> = stored.map(|(name, _)| name.clone()).collect();
+        if self.outputs.iter().any(|output| !output.trees.has_masks()) {
+            let root = self.configuration().and_then(|all| all.module(ModuleId::ROOT));
+            let declared = root.into_iter().flat_map(|root| &root.outputs);
+            flagged.extend(declared.filter(|it| it.1.is_sensitive).map(|it| it.0.clone()));
+        }
+        for output in &mut self.outputs {
+            output.declared_sensitive = flagged.contains(&output.name);
         }
     }
 }
@@ -162,13 +191,6 @@ impl Sections {
         }
         entries
     }
-}
-
-fn flagged<'a>(lists: impl Iterator<Item = &'a Named<Flags>>) -> HashSet<String> {
-    (lists.flatten().flatten())
-        .filter(|(_, flags)| flags.sensitive == Some(true))
-        .map(|(name, _)| name.clone())
-        .collect()
 }
 
 /// Returns each failing instance, or the check itself where it failed without one.

@@ -1,10 +1,12 @@
 //! What a plan does to one resource or output.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::sync::Arc;
 
-use super::Node;
 use super::store::Tree;
+use super::{Action, Deferral, Event, Node, Reason};
+use crate::escape;
 
 /// A change to a resource or an output, or the invocation of an action.
 ///
@@ -28,16 +30,16 @@ pub struct Change {
     pub provider: String,
     /// The name in the configuration.
     pub name: String,
-    /// The `count` or `for_each` key, as JSON.
-    pub index: Option<String>,
+    /// The `count` or `for_each` key.
+    pub index: Option<InstanceKey>,
     /// What is done.
     pub action: Action,
-    /// The plan's `action_reason`, such as `replace_because_tainted`.
-    pub reason: Option<String>,
+    /// Why, if the plan says.
+    pub reason: Option<Reason>,
     /// How the object is imported first, if it is.
     pub import: Option<Import>,
     /// Why the change is put off to a later plan, if it is.
-    pub deferred: Option<String>,
+    pub deferred: Option<Deferral>,
     /// What sets off an action, unless the user invoked it.
     pub trigger: Option<Trigger>,
     pub(crate) tree: Arc<Tree>,
@@ -48,74 +50,33 @@ impl Change {
     pub fn root(&self) -> Node<'_> {
         self.tree.root()
     }
+
+    /// Returns whether applying the plan makes this change. It does not if the change is
+    /// deferred, or only opens an ephemeral resource.
+    pub fn is_applied(&self) -> bool {
+        self.deferred.is_none() && self.action != Action::Open
+    }
 }
 
-/// What a plan does.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Action {
-    /// Nothing, though the resource may be moved or imported.
-    NoOp,
-    /// A new object.
-    Create,
-    /// A data source is read during apply.
-    Read,
-    /// A change in place.
-    Update,
-    /// The object is destroyed, then created again.
-    DeleteThenCreate,
-    /// A new object is created, then the old one destroyed.
-    CreateThenDelete,
-    /// The object is destroyed.
-    Delete,
-    /// The object leaves the state and is not destroyed.
-    Forget,
-    /// A new object is created, and the old one forgotten.
-    CreateAndForget,
-    /// An action is run.
-    Invoke,
-    /// An ephemeral resource is opened, as OpenTofu 1.11 lists. It changes nothing.
-    Open,
-    /// An action that this release does not know, by its name.
-    Other(String),
+/// What tells the instances of a resource apart. It displays as in an address, safe to print.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum InstanceKey {
+    /// An index of `count`.
+    Count(usize),
+    /// A key of `for_each`.
+    Each(String),
 }
 
-impl Action {
-    /// Returns the name in the `json` format. Both orders of replacement are `replace`.
-    pub fn name(&self) -> &str {
+impl fmt::Display for InstanceKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NoOp => "no-op",
-            Self::Create => "create",
-            Self::Read => "read",
-            Self::Update => "update",
-            Self::DeleteThenCreate | Self::CreateThenDelete => "replace",
-            Self::Delete => "delete",
-            Self::Forget => "forget",
-            Self::CreateAndForget => "create-and-forget",
-            Self::Invoke => "invoke",
-            Self::Open => "open",
-            Self::Other(name) => name,
+            Self::Count(index) => index.fmt(f),
+            Self::Each(key) => {
+                let mut quoted = String::new();
+                escape::push_quoted(&mut quoted, key);
+                f.pad(&quoted)
+            }
         }
-    }
-
-    /// Returns whether a new object takes the place of an old one.
-    pub fn replaces(&self) -> bool {
-        matches!(self, Self::DeleteThenCreate | Self::CreateThenDelete | Self::CreateAndForget)
-    }
-
-    /// Returns whether an object is destroyed, as it is in most replacements.
-    pub fn destroys(&self) -> bool {
-        matches!(self, Self::Delete | Self::DeleteThenCreate | Self::CreateThenDelete)
-    }
-
-    /// Returns whether an object is created, as it is in every replacement.
-    pub fn creates(&self) -> bool {
-        *self == Self::Create || self.replaces()
-    }
-
-    /// Returns whether an object leaves the state without being destroyed.
-    pub fn forgets(&self) -> bool {
-        matches!(self, Self::Forget | Self::CreateAndForget)
     }
 }
 
@@ -186,6 +147,6 @@ impl Import {
 pub struct Trigger {
     /// The address of the resource.
     pub resource: String,
-    /// The event, such as `BeforeUpdate`.
-    pub event: String,
+    /// When the action runs.
+    pub event: Event,
 }

@@ -9,7 +9,8 @@ use super::{Action, Anomaly, Change};
 pub struct Diff {
     /// The totals. No filter changes them.
     pub summary: Summary,
-    /// The resources that change, move, are imported or are deferred, in the plan's order.
+    /// The resources that change, move, are imported, are deferred or are opened, in the plan's
+    /// order. A gate wants [`Diff::applied`].
     pub resources: Vec<Change>,
     /// What changed outside Terraform and bears on this plan.
     pub drift: Vec<Change>,
@@ -34,6 +35,8 @@ pub struct Diff {
     pub refresh_only: bool,
     /// Whether some values are hidden only because neither masks nor a schema say what is secret.
     pub needs_schema: bool,
+    /// The version of Terraform or OpenTofu that made the plan. No plan says which of the two.
+    pub tool_version: Option<String>,
     /// What is not listed.
     pub omitted: Omitted,
     /// Whether the caller allowed threads, which a digest of this diff then uses too.
@@ -41,6 +44,16 @@ pub struct Diff {
 }
 
 impl Diff {
+    /// Returns what applying the plan does to resources, then the actions that it runs.
+    pub fn applied(&self) -> impl Iterator<Item = &Change> {
+        self.resources.iter().chain(&self.invocations).filter(|change| change.is_applied())
+    }
+
+    /// Returns the changes and the actions that are put off to a later plan.
+    pub fn deferred(&self) -> impl Iterator<Item = &Change> {
+        self.resources.iter().chain(&self.invocations).filter(|change| change.deferred.is_some())
+    }
+
     /// Returns whether the plan may be taken at its word: it did not fail, covers everything,
     /// was read in full and has no failing check.
     pub fn is_sound(&self) -> bool {
@@ -95,7 +108,7 @@ impl Summary {
         let action = &change.action;
         for (total, counts) in [
             (&mut self.add, action.creates()),
-            (&mut self.change, matches!(action, Action::Update | Action::Other(_))),
+            (&mut self.change, action.updates()),
             (&mut self.destroy, action.destroys()),
             (&mut self.replace, action.replaces()),
             (&mut self.import, change.import.is_some()),

@@ -39,20 +39,26 @@
 //! # Ok::<(), plandiff::Error>(())
 //! ```
 
+pub(crate) mod action;
 mod anomaly;
 mod change;
 mod comparison;
 mod content;
 mod diff;
+mod finding;
 mod node;
 mod path;
 pub(crate) mod store;
+mod words;
 
+pub use action::Action;
 pub use anomaly::{Anomaly, AnomalyKind, ValueKind};
-pub use change::{Action, Change, Import, Mode, Trigger};
-pub use comparison::Comparison;
+pub use change::*;
+pub use comparison::*;
 pub use content::{Content, Edit, Encoding, Hidden, Scalar, Shape, Sides, Syntax, Text};
 pub use diff::{Diff, FailedCheck, Omitted, Summary};
+pub use finding::*;
 pub(crate) use node::IDENTIFYING_FIELDS;
 pub use node::{Children, Node};
 pub use path::{Path, Step};
+pub use words::{Deferral, Event, Reason};

@@ -15,6 +15,7 @@ mod limits;
 mod mismatches;
 mod pairing;
 mod producers;
+mod rules;
 mod secret_copies;
 mod secret_marks;
 mod status;

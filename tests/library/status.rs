@@ -136,7 +136,7 @@ fn an_invocation_names_its_trigger() {
     });
     let diff = plan([]).field("action_invocations", [invocation]).diff();
     let trigger = diff.invocations[0].trigger.as_ref().unwrap();
-    assert_eq!([&trigger.resource, &trigger.event], ["demo_thing.main", "AfterUpdate"]);
+    assert_eq!([&trigger.resource, trigger.event.name()], ["demo_thing.main", "AfterUpdate"]);
     assert_eq!(outline(&diff.invocations[0]), ["+ id = unknown", r#"+ url = "x""#]);
 }
 

@@ -10,7 +10,9 @@ use serde_json::ser::Formatter;
 
 use super::output::CHUNK;
 use crate::escape;
-use crate::tree::{Action, Anomaly, Change, Comparison, Diff, Import, Mode, Step};
+use crate::tree::{
+    Action, Anomaly, Change, Comparison, Deferral, Diff, Import, Mode, Reason, Step,
+};
 use records::{Records, Steps};
 use values::{Side, SideOf};
 
@@ -225,11 +227,13 @@ impl<'a> Entry<'a> {
             name: &change.name,
             action: change.action.name(),
             create_before_destroy: change.action == Action::CreateThenDelete,
-            reason: change.reason.as_deref(),
-            deferred: change.deferred.as_deref(),
+            reason: change.reason.as_ref().map(Reason::name),
+            deferred: change.deferred.as_ref().map(Deferral::name),
             importing: change.import.as_ref().map(Importing::new),
-            trigger: (change.trigger.as_ref())
-                .map(|trigger| Trigger { resource: &trigger.resource, event: &trigger.event }),
+            trigger: (change.trigger.as_ref()).map(|trigger| Trigger {
+                resource: &trigger.resource,
+                event: trigger.event.name(),
+            }),
             changes: Records { root: change.root(), splits_root: change.mode != Mode::Output },
         }
     }

@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::values::Printer;
 use crate::escape;
 use crate::render::output::{CREATE, DELETE, READ, STRONG, UPDATE};
-use crate::tree::{Action, Change, Mode};
+use crate::tree::{Action, Change, InstanceKey, Mode, Reason};
 
 impl Printer<'_> {
     pub(super) fn heading(&mut self, change: &Change, is_drift: bool) {
@@ -48,7 +48,7 @@ fn title(change: &Change, is_drift: bool) -> String {
     if let (Action::NoOp, Some(old)) = (&change.action, &change.previous_address) {
         return format!("{old} has moved to {address}");
     }
-    let verb = match (&change.action, change.reason.as_deref()) {
+    let verb = match (&change.action, &change.reason) {
         _ if change.deferred.is_some() => "was deferred",
         (Action::Update, _) if is_drift => "has changed",
         (Action::Delete, _) if is_drift => "has been deleted",
@@ -56,6 +56,9 @@ fn title(change: &Change, is_drift: bool) -> String {
         (Action::Read, _) => "will be read during apply",
         (Action::Update, _) => "will be updated in-place",
         (Action::Delete, _) => "will be destroyed",
+        (Action::Forget, _) if change.deposed.is_some() => {
+            "will be removed from Terraform state, but will not be destroyed"
+        }
         (Action::Forget, _) => "will no longer be managed by Terraform, but will not be destroyed",
         (Action::CreateAndForget, _) => {
             "must be replaced, but the existing object will not be destroyed"
@@ -63,11 +66,9 @@ fn title(change: &Change, is_drift: bool) -> String {
         (Action::Invoke, _) => "will be invoked",
         (Action::NoOp, _) => "will be imported",
         (Action::Other(name), _) => return format!("{address} has the unknown action {name}"),
-        (_, Some("replace_because_tainted")) => "is tainted, so must be replaced",
-        (_, Some("replace_by_request")) => "will be replaced, as requested",
-        (_, Some("replace_by_triggers")) => {
-            "will be replaced due to changes in replace_triggered_by"
-        }
+        (_, Some(Reason::Tainted)) => "is tainted, so must be replaced",
+        (_, Some(Reason::Requested)) => "will be replaced, as requested",
+        (_, Some(Reason::Triggered)) => "will be replaced due to changes in replace_triggered_by",
         _ => "must be replaced",
     };
     format!("{address} {verb}")
@@ -76,7 +77,7 @@ fn title(change: &Change, is_drift: bool) -> String {
 fn remarks(change: &Change, is_drift: bool) -> Vec<String> {
     let mut remarks = Vec::new();
     remarks.extend(change.deferred.iter().map(|why| format!("(deferred: {why})")));
-    if change.action == Action::Forget {
+    if change.action == Action::Forget && change.deposed.is_none() {
         remarks.push("(destroy = false is set in the configuration)".to_owned());
     } else {
         remarks.extend(reason(change).map(|reason| format!("({reason})")));
@@ -84,7 +85,10 @@ fn remarks(change: &Change, is_drift: bool) -> Vec<String> {
     if let Mode::Other(mode) = &change.mode {
         remarks.push(format!("(its mode is unknown: {mode})"));
     }
-    if change.deposed.is_some() && change.action == Action::Delete && !is_drift {
+    if change.deposed.is_some()
+        && matches!(change.action, Action::Delete | Action::Forget)
+        && !is_drift
+    {
         remarks.push("(left over from a partially-failed replacement of this instance)".to_owned());
     }
     if let Some(old) = change.previous_address.as_ref().filter(|_| change.action != Action::NoOp) {
@@ -107,41 +111,39 @@ fn remarks(change: &Change, is_drift: bool) -> Vec<String> {
 
 fn reason(change: &Change) -> Option<String> {
     let absent = |what: &str| format!("because {what} is not in configuration");
-    let index = change.index.as_deref().unwrap_or_default();
-    let fixed = match change.reason.as_deref()? {
-        "replace_because_cannot_update"
-        | "replace_because_tainted"
-        | "replace_by_request"
-        | "replace_by_triggers"
-        | "forgot_because_lifecycle_destroy_in_config"
-        | "forgot_because_lifecycle_destroy_in_state" => return None,
-        "read_because_config_unknown" => "config refers to values not yet known",
-        "read_because_dependency_pending" => {
-            "depends on a resource or a module with changes pending"
-        }
-        "read_because_check_nested" => "config will be reloaded to verify a check block",
-        "delete_because_enabled_false" => "because enabled is false",
-        "delete_because_wrong_repetition" => match index.chars().next() {
+    let index = change.index.as_ref().map(InstanceKey::to_string).unwrap_or_default();
+    let fixed = match change.reason.as_ref()? {
+        Reason::CannotUpdate
+        | Reason::Tainted
+        | Reason::Requested
+        | Reason::Triggered
+        | Reason::KeptByConfig
+        | Reason::KeptByState => return None,
+        Reason::ConfigUnknown => "config refers to values not yet known",
+        Reason::DependencyPending => "depends on a resource or a module with changes pending",
+        Reason::CheckNested => "config will be reloaded to verify a check block",
+        Reason::Disabled => "because enabled is false",
+        Reason::WrongRepetition => match change.index {
             None => "because resource uses count or for_each",
-            Some('"') => "because resource does not use for_each",
-            Some(_) => "because resource does not use count",
+            Some(InstanceKey::Each(_)) => "because resource does not use for_each",
+            Some(InstanceKey::Count(_)) => "because resource does not use count",
         },
-        "delete_because_no_resource_config" => {
+        Reason::NoResourceConfig => {
             return Some(absent(&format!("{}.{}", change.type_name, change.name)));
         }
-        "delete_because_no_module" => return Some(absent(change.module.as_deref()?)),
-        "delete_because_no_move_target" => {
+        Reason::NoModule => return Some(absent(change.module.as_deref()?)),
+        Reason::NoMoveTarget => {
             let (old, new) = (change.previous_address.as_deref()?, &change.address);
             return Some(absent(&format!("{old} was moved to {new}, which")));
         }
-        "delete_because_count_index" => {
+        Reason::CountIndex => {
             return Some(format!("because index [{index}] is out of range for count"));
         }
-        "delete_because_each_key" => {
+        Reason::EachKey => {
             let key = index.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
             return Some(format!("because key [{key}] is not in for_each map"));
         }
-        other => other,
+        Reason::Other(other) => other,
     };
     Some(fixed.to_owned())
 }

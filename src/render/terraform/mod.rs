@@ -147,7 +147,7 @@ impl Printer<'_> {
                     invocation
                         .trigger
                         .as_ref()
-                        .is_some_and(|by| by.event.starts_with("Before") == is_before)
+                        .is_some_and(|by| by.event.name().starts_with("Before") == is_before)
                 })
                 .peekable();
             if due.peek().is_some() {

@@ -1,0 +1,1 @@
+//! Rules and gates over a diff.
