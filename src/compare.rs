@@ -122,7 +122,7 @@ fn members(collection: Node<'_>, shape: Shape, counts_kept: bool, out: &mut Stri
             describe(member, true, &mut text);
             unordered.push(text);
         } else {
-            let identity = member.step().index().and_then(|_| member.identity());
+            let identity = member.step().name();
             let _ = write!(out, "{:?}{identity:?}", member.step());
             describe(member, counts_kept, out);
         }

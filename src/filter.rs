@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wildmatch::WildMatch;
 
 use crate::ActionKind;
-use crate::tree::{Action, Change, Diff, Edit, Mode, Node, Path, Step};
+use crate::tree::{Action, Change, Diff, Edit, Pattern};
 
 /// Chooses which changes and attributes a [`Diff`] lists. It never alters the totals.
 ///
@@ -23,17 +23,23 @@ use crate::tree::{Action, Change, Diff, Edit, Mode, Node, Path, Step};
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Filter {
-    addresses: Vec<WildMatch>,
+    included: Vec<AddressPattern>,
+    excluded: Vec<AddressPattern>,
     actions: Vec<ActionKind>,
-    ignored: Vec<WildMatch>,
+    ignored: Vec<Pattern>,
 }
 
 impl Filter {
     /// Keeps the changes whose address matches this or another such pattern. A module's or a
     /// resource's address covers all that is in it. Outputs are `output.NAME`.
     pub fn only(mut self, address: &str) -> Self {
-        let patterns = ["", ".*", "[*"].map(|rest| WildMatch::new(&format!("{address}{rest}")));
-        self.addresses.extend(patterns);
+        self.included.push(AddressPattern::new(address));
+        self
+    }
+
+    /// Leaves out the changes whose address matches, as [`Filter::only`] reads it.
+    pub fn exclude(mut self, address: &str) -> Self {
+        self.excluded.push(AddressPattern::new(address));
         self
     }
 
@@ -43,12 +49,29 @@ impl Filter {
         self
     }
 
-    /// Leaves out the attributes whose path from the resource's root matches, such as `tags`
-    /// or `rule[*].description`. A cause of replacement stays, and so does every resource but
-    /// one whose update has nothing else to show.
+    /// Leaves out the values whose path matches this [`Pattern`], such as `tags` or
+    /// `rule[*].description`. A cause of replacement stays, and so does every change but an
+    /// update that has nothing else to show.
     pub fn ignore(mut self, path: &str) -> Self {
-        self.ignored.push(WildMatch::new(path));
+        self.ignored.push(Pattern::new(path));
         self
+    }
+
+    /// Returns the patterns that match nothing in any of `diffs`, and so may be mistyped. Ask
+    /// before the filter is applied. A path that matches a kept value has matched.
+    pub fn unmatched<'d>(&self, diffs: impl IntoIterator<Item = &'d Diff>) -> Vec<Unmatched<'_>> {
+        let lists = diffs
+            .into_iter()
+            .flat_map(|diff| [&diff.resources, &diff.drift, &diff.outputs, &diff.invocations]);
+        let changes: Vec<_> = lists.flatten().collect();
+        let is_idle = |pattern: &&AddressPattern| !changes.iter().any(|it| pattern.covers(it));
+        let finds_nothing = |pattern: &&Pattern| !changes.iter().any(|it| pattern.is_in(it.root()));
+        (self.included.iter().filter(is_idle).map(|it| Unmatched::Only(&it.text)))
+            .chain(self.excluded.iter().filter(is_idle).map(|it| Unmatched::Exclude(&it.text)))
+            .chain(
+                self.ignored.iter().filter(finds_nothing).map(|it| Unmatched::Ignore(it.as_str())),
+            )
+            .collect()
     }
 
     /// Removes what does not pass from `diff`, and counts it in [`Diff::omitted`].
@@ -64,37 +87,54 @@ impl Filter {
     }
 
     fn selects(&self, change: &Change) -> bool {
-        let addresses = || change.previous_address.iter().chain([&change.address]);
-        let is_named = |pattern: &WildMatch| addresses().any(|address| pattern.matches(address));
-        (self.addresses.is_empty() || self.addresses.iter().any(is_named))
+        let covers = |pattern: &AddressPattern| pattern.covers(change);
+        (self.included.is_empty() || self.included.iter().any(covers))
+            && !self.excluded.iter().any(covers)
             && (self.actions.is_empty() || self.actions.iter().any(|kind| kind.matches(change)))
     }
 
-    /// Drops the ignored attributes, and returns whether the change is still worth listing.
-    fn prune(&self, change: &mut Change, ignored: &mut usize) -> bool {
-        if self.ignored.is_empty() || change.mode == Mode::Output {
+    /// Marks the ignored values, and returns whether the change is still worth listing.
+    fn prune(&self, change: &mut Change, total: &mut usize) -> bool {
+        if self.ignored.is_empty() {
             return true;
         }
-        let earlier = *ignored;
-        change.tree = Arc::new(change.tree.without(&mut |path, node| {
-            let is_ignored = self.ignores(path, node);
-            *ignored += usize::from(is_ignored);
-            is_ignored
-        }));
-        *ignored == earlier
+        let ignored = Arc::make_mut(&mut change.tree).ignore(&self.ignored);
+        *total += ignored;
+        ignored == 0
             || change.action != Action::Update
             || change.root().edit() != Edit::Keep
             || change.import.is_some()
             || change.previous_address.is_some()
     }
+}
 
-    fn ignores(&self, path: &[Step<'_>], node: Node<'_>) -> bool {
-        if !node.is_noteworthy() || node.contains_cause() {
-            return false;
-        }
-        // `metadata.labels` finds `metadata[0].labels` too, and `tags.a/b` finds `tags["a/b"]`.
-        let keys: Vec<_> = path.iter().filter_map(|step| step.key()).collect();
-        let spellings = [Path::new(path).to_string(), keys.join(".")];
-        self.ignored.iter().any(|pattern| spellings.iter().any(|path| pattern.matches(path)))
+/// A pattern of a [`Filter`] that matches nothing, by the method that it was given to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Unmatched<'a> {
+    /// [`Filter::only`].
+    Only(&'a str),
+    /// [`Filter::exclude`].
+    Exclude(&'a str),
+    /// [`Filter::ignore`].
+    Ignore(&'a str),
+}
+
+/// A glob for an address and all that is in it.
+#[derive(Debug, Clone)]
+pub(crate) struct AddressPattern {
+    text: String,
+    globs: [WildMatch; 3],
+}
+
+impl AddressPattern {
+    pub(crate) fn new(text: &str) -> Self {
+        let globs = ["", ".*", "[*"].map(|rest| WildMatch::new(&format!("{text}{rest}")));
+        Self { text: text.to_owned(), globs }
+    }
+
+    /// Returns whether the address of `change` matches, before or after a move.
+    pub(crate) fn covers(&self, change: &Change) -> bool {
+        let mut addresses = change.previous_address.iter().chain([&change.address]);
+        addresses.any(|address| self.globs.iter().any(|glob| glob.matches(address)))
     }
 }

@@ -47,7 +47,7 @@ pub mod tree;
 pub use compare::compare;
 pub use differ::{Options, Policy, diff};
 pub use error::{Error, ErrorKind};
-pub use filter::Filter;
+pub use filter::{Filter, Unmatched};
 pub use input::{Plan, Schemas};
 pub use limits::MAX_INPUT_BYTES;
 pub use tree::action::ActionKind;

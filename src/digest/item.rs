@@ -218,7 +218,7 @@ impl<'a> Selector<'a> {
 
     fn elements(&mut self, list: Node<'a>, shape: Shape, items: &mut Vec<Item<'a>>) {
         let is_new = list.edit() == Edit::Create;
-        let names: Vec<_> = list.children().map(Node::identity).collect();
+        let names: Vec<_> = list.children().map(|it| it.step().name().map(str::to_owned)).collect();
         let mut uses = HashMap::<&str, usize>::new();
         for name in names.iter().flatten() {
             *uses.entry(name).or_default() += 1;

@@ -219,7 +219,7 @@ impl Layout {
                     }
                 }
             }
-            (Kind::Moved, Step::Index { before: Some(old), after: Some(new) }) => {
+            (Kind::Moved, Step::Index { before: Some(old), after: Some(new), .. }) => {
                 remark(Sign::Update, path, &format!("moves from position {old} to {new}"), place)
             }
             (Kind::Reordered(moves), _) => remark(

@@ -155,10 +155,14 @@ fn replacement(change: &Change, reason: Option<&str>) -> String {
 /// Returns what a destroyed object is called, and how much it holds.
 fn contents(change: &Change) -> String {
     let size = count(inline::size(change.root()), "value");
-    let Some(name) = change.root().identity().filter(|name| name.len() <= WIDTH) else {
+    let Some(name) = ["name", "id"]
+        .iter()
+        .find_map(|key| change.root().before()?.get(key)?.as_str())
+        .filter(|name| name.len() <= WIDTH)
+    else {
         return size;
     };
     let mut quoted = String::new();
-    escape::push_quoted(&mut quoted, &name);
+    escape::push_quoted(&mut quoted, name);
     format!("{quoted}, {size}")
 }

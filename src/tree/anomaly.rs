@@ -15,13 +15,7 @@ pub struct Anomaly {
     pub address: String,
     /// What does not fit.
     pub kind: AnomalyKind,
-    path: Vec<OwnedStep>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-enum OwnedStep {
-    Key(String),
-    Index(usize),
+    path: Path,
 }
 
 /// The ways in which a plan can fail to fit. Each displays as what was found and what was done.
@@ -94,20 +88,15 @@ pub enum ValueKind {
 
 impl Anomaly {
     pub(crate) fn new(address: &str, path: &[Step<'_>], kind: AnomalyKind) -> Self {
-        let own = |step: &Step<'_>| {
-            let key = step.key().map(|key| OwnedStep::Key(key.to_owned()));
-            key.or(step.index().map(OwnedStep::Index))
-        };
-        Self { address: address.to_owned(), kind, path: path.iter().filter_map(own).collect() }
+        // The `json` format gives keys and positions, and has no word for a document.
+        let steps: Vec<_> =
+            path.iter().copied().filter(|step| !matches!(step, Step::Document(_))).collect();
+        Self { address: address.to_owned(), kind, path: Path::new(&steps) }
     }
 
     /// Returns the path from the resource's root.
     pub fn path(&self) -> Vec<Step<'_>> {
-        let steps = self.path.iter().map(|step| match step {
-            OwnedStep::Key(key) => Step::Key(key),
-            OwnedStep::Index(index) => Step::Index { before: None, after: Some(*index) },
-        });
-        steps.collect()
+        self.path.steps()
     }
 }
 
@@ -133,8 +122,8 @@ impl AnomalyKind {
 impl fmt::Display for Anomaly {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&escape::line(&self.address))?;
-        if !self.path.is_empty() {
-            write!(f, " at {}", Path::new(&self.path()))?;
+        if !self.path.as_str().is_empty() {
+            write!(f, " at {}", self.path)?;
         }
         write!(f, ": {}", self.kind)
     }

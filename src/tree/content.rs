@@ -255,6 +255,8 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    pub(super) const ALL: [Self; 4] = [Self::Json, Self::Yaml, Self::Base64, Self::Base64Gzip];
+
     /// Returns `json`, `yaml`, `base64` or `base64gzip`.
     pub fn name(self) -> &'static str {
         match self {
@@ -264,4 +266,22 @@ impl Encoding {
             Self::Base64Gzip => "base64gzip",
         }
     }
+}
+
+/// How the form of a string changes, apart from what it holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Recoding {
+    /// It was JSON and no longer is, though it may be YAML.
+    FromJson,
+    /// It becomes JSON.
+    ToJson,
+    /// It was gzipped and no longer is.
+    FromGzip,
+    /// It becomes gzipped.
+    ToGzip,
+    /// Its base64 gets another alphabet, other padding or other line breaks.
+    Base64Style,
+    /// The keys of a YAML mapping change places, which matters to a reader that goes by lines.
+    KeyOrder,
 }

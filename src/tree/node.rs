@@ -4,12 +4,13 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::store::{Body, Flags, Record, Stored};
-use super::{Content, Edit, Scalar, Shape, Sides, Step, Syntax, Text, ValueKind};
-
-/// The fields that name an element of a list or a set, best first.
-pub(crate) const IDENTIFYING_FIELDS: [&str; 5] = ["name", "key", "id", "Sid", "Name"];
+use super::{
+    Content, Edit, Recoding, Scalar, Shape, Side, Sides, Step, Syntax, Text, Value, ValueKind,
+};
 
 /// One attribute, block, element or line, with both its sides. Cheap to copy.
+///
+/// Two nodes are equal if they have equal [values](Value) on each side, and the same marks.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     /// This node's record, then those of its descendants.
@@ -32,7 +33,7 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn content(self) -> Content<'a> {
         let texts = |sides: Sides<Stored>| sides.map(|side| self.stored_text(side));
-        let mut children = self.children();
+        let mut children = self.all_children();
         let mut child = || children.next().unwrap_or(Self { records: &[], text: "" });
         match self.record().body {
             Body::Scalar(sides) => Content::Scalar(sides.map(|side| self.scalar(side))),
@@ -40,7 +41,7 @@ impl<'a> Node<'a> {
             Body::Embedded(encoding, sides) => {
                 Content::Embedded { encoding, text: texts(sides), inner: child() }
             }
-            Body::Collection(shape) => Content::Collection(shape),
+            Body::Collection(shape) | Body::Named(shape, _) => Content::Collection(shape),
             Body::Retyped => Content::Retyped { before: child(), after: child() },
             Body::Unknown => Content::Unknown { before: self.children().next() },
             Body::Hidden(hidden) => Content::Hidden(hidden),
@@ -48,10 +49,25 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Returns the old value, unless there is none.
+    pub fn before(self) -> Option<Value<'a>> {
+        self.side(Side::Before)
+    }
+
+    /// Returns the new value, unless there is none.
+    pub fn after(self) -> Option<Value<'a>> {
+        self.side(Side::After)
+    }
+
+    /// Returns the value on one side, unless there is none.
+    pub fn side(self, side: Side) -> Option<Value<'a>> {
+        Value::new(self, side)
+    }
+
     /// Returns the shape, if this is a collection.
     pub fn shape(self) -> Option<Shape> {
         match self.record().body {
-            Body::Collection(shape) => Some(shape),
+            Body::Collection(shape) | Body::Named(shape, _) => Some(shape),
             _ => None,
         }
     }
@@ -73,9 +89,11 @@ impl<'a> Node<'a> {
     }
 
     /// Returns the nodes directly beneath, kept ones included: members by key, and elements
-    /// and lines in their new order with the deleted ones where they stood.
+    /// and lines in their new order with the deleted ones where they stood. Those that a
+    /// [`Filter`](crate::Filter) ignores are left out.
     pub fn children(self) -> Children<'a> {
-        Children { rest: Self { records: self.records.get(1..).unwrap_or_default(), ..self } }
+        let records = self.records.get(1..).unwrap_or_default();
+        Children { rest: Self { records, ..self }, skips_ignored: true }
     }
 
     /// Returns the member with this key.
@@ -157,22 +175,23 @@ impl<'a> Node<'a> {
         self.edit() != Edit::Keep || self.is_moved() || self.contains_cause()
     }
 
-    /// Returns the name that this object goes by in a list: its Kubernetes `Kind/name`, or
-    /// else its `name`, `key`, `id` or `Sid`.
-    pub fn identity(self) -> Option<String> {
-        let field = |node: Self, key| match node.get(key)?.content() {
-            Content::Scalar(sides) => match sides.latest() {
-                Scalar::String(Text { text, is_redacted: false }) => {
-                    Some(text).filter(|text| !text.is_empty())
-                }
-                _ => None,
-            },
-            _ => None,
-        };
-        match field(self, "kind").zip(self.get("metadata").and_then(|m| field(m, "name"))) {
-            Some((kind, name)) => Some(format!("{kind}/{name}")),
-            None => IDENTIFYING_FIELDS.iter().find_map(|key| field(self, key)).map(str::to_owned),
-        }
+    /// Returns how the form of this string changes, if more changes than what it holds.
+    pub fn recoding(self) -> Option<Recoding> {
+        self.record().recoding
+    }
+
+    /// Returns whether a [`Filter`](crate::Filter) ignores something beneath. Then the
+    /// [children](Self::children) are not all of the value.
+    pub fn contains_ignored(self) -> bool {
+        self.has(Flags::HAS_IGNORED)
+    }
+
+    pub(super) fn is_ignored(self) -> bool {
+        self.has(Flags::IGNORED)
+    }
+
+    pub(super) fn all_children(self) -> Children<'a> {
+        Children { skips_ignored: false, ..self.children() }
     }
 
     pub(super) fn first_of(records: &'a [Record], text: &'a str) -> Self {
@@ -204,6 +223,26 @@ impl<'a> Node<'a> {
     }
 }
 
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let marks = |node: Self| {
+            let mut marks = Vec::new();
+            node.visit(|path, node| {
+                let hidden = if let Content::Hidden(it) = node.content() { Some(it) } else { None };
+                if hidden.is_some() || node.forces_replacement() {
+                    marks.push((path.to_vec(), hidden, node.forces_replacement()));
+                }
+                node.contains_secret() || node.contains_cause()
+            });
+            marks
+        };
+        (self.before(), self.after()) == (other.before(), other.after())
+            && marks(*self) == marks(*other)
+    }
+}
+
+impl Eq for Node<'_> {}
+
 /// Lists the nodes flat, so that a deep tree cannot exhaust the stack.
 impl fmt::Debug for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -226,16 +265,22 @@ impl fmt::Debug for Node<'_> {
 #[derive(Clone)]
 pub struct Children<'a> {
     rest: Node<'a>,
+    skips_ignored: bool,
 }
 
 impl<'a> Iterator for Children<'a> {
     type Item = Node<'a>;
 
     fn next(&mut self) -> Option<Node<'a>> {
-        let size = self.rest.records.first()?.size as usize;
-        let (records, rest) = self.rest.records.split_at_checked(size)?;
-        self.rest.records = rest;
-        Some(Node { records, ..self.rest })
+        loop {
+            let size = self.rest.records.first()?.size as usize;
+            let (records, rest) = self.rest.records.split_at_checked(size)?;
+            self.rest.records = rest;
+            let node = Node { records, ..self.rest };
+            if !(self.skips_ignored && node.is_ignored()) {
+                return Some(node);
+            }
+        }
     }
 }
 

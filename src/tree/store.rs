@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::{Edit, Encoding, Hidden, Node, Shape, Sides, Step, Syntax, ValueKind};
+use super::{Edit, Encoding, Hidden, Label, Node, Recoding, Shape, Sides, Step, Syntax, ValueKind};
 use crate::span::{Span, narrow};
 
 #[derive(Clone, Default)]
@@ -24,20 +24,23 @@ const SHARED_FROM: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Record {
-    place: Place,
+    link: Link,
     /// The number of records in this subtree, so the distance to the next sibling.
     pub(super) size: u32,
     pub(super) body: Body,
     pub(super) edit: Edit,
     pub(super) syntax: Syntax,
+    pub(super) recoding: Option<Recoding>,
     pub(super) flags: Flags,
 }
 
+/// A [`Step`] in the pool.
 #[derive(Clone, Copy)]
-enum Place {
+enum Link {
     Whole,
     Key(Span),
     Index { before: u32, after: u32 },
+    Document(Encoding),
 }
 
 const NO_INDEX: u32 = u32::MAX;
@@ -48,6 +51,8 @@ pub(crate) enum Body {
     Lines(Sides<Stored>),
     Embedded(Encoding, Sides<Stored>),
     Collection(Shape),
+    /// A collection that is an element, with the name that it goes by.
+    Named(Shape, Span),
     Retyped,
     Unknown,
     Hidden(Hidden),
@@ -63,7 +68,7 @@ pub(crate) struct Stored {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Flags(u8);
+pub(crate) struct Flags(u16);
 
 impl Flags {
     pub(crate) const NONE: Self = Self(0);
@@ -75,7 +80,11 @@ impl Flags {
     pub(super) const HAS_UNKNOWN: Self = Self(1 << 5);
     pub(super) const HAS_SECRET: Self = Self(1 << 6);
     pub(crate) const ATTRIBUTE: Self = Self(1 << 7);
-    const INHERITED: u8 = Self::HAS_CAUSE.0 | Self::HAS_UNKNOWN.0 | Self::HAS_SECRET.0;
+    const DISPLACED: Self = Self(1 << 8);
+    const NAMELESS: Self = Self(1 << 9);
+    pub(super) const IGNORED: Self = Self(1 << 10);
+    pub(super) const HAS_IGNORED: Self = Self(1 << 11);
+    const INHERITED: u16 = Self::HAS_CAUSE.0 | Self::HAS_UNKNOWN.0 | Self::HAS_SECRET.0;
 
     #[must_use]
     pub(crate) fn with(self, flag: Self, on: bool) -> Self {
@@ -88,8 +97,12 @@ impl Flags {
 }
 
 /// A node that is being built. Nodes opened before it is closed are its children.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Slot(usize);
+
+impl Slot {
+    pub(crate) const ROOT: Self = Self(0);
+}
 
 impl Tree {
     pub(crate) fn root(&self) -> Node<'_> {
@@ -125,14 +138,15 @@ impl Tree {
 
     pub(crate) fn open(&mut self, step: Step<'_>, syntax: Syntax) -> Slot {
         let position = |index: Option<usize>| index.map_or(NO_INDEX, narrow);
-        let place = match step {
-            Step::Whole => Place::Whole,
-            Step::Key(key) => Place::Key(Span::append(key, &mut self.text)),
-            Step::Index { before, after } => {
-                Place::Index { before: position(before), after: position(after) }
+        let link = match step {
+            Step::Whole => Link::Whole,
+            Step::Key(key) => Link::Key(Span::append(key, &mut self.text)),
+            Step::Document(encoding) => Link::Document(encoding),
+            Step::Index { before, after, .. } => {
+                Link::Index { before: position(before), after: position(after) }
             }
         };
-        self.records.push(Record { place, syntax, ..Record::EMPTY });
+        self.records.push(Record { link, syntax, ..Record::EMPTY });
         Slot(self.records.len() - 1)
     }
 
@@ -152,7 +166,9 @@ impl Tree {
             }
             Body::Hidden(hidden) => (hidden.unknown, true),
             Body::Unknown => (true, false),
-            Body::Collection(_) | Body::Retyped | Body::WriteOnly => (false, false),
+            Body::Collection(_) | Body::Named(..) | Body::Retyped | Body::WriteOnly => {
+                (false, false)
+            }
         };
         let flags = flags
             .with(Flags::HAS_CAUSE, flags.has(Flags::CAUSE))
@@ -175,57 +191,73 @@ impl Tree {
         Node::first_of(self.records.get(slot.0..).unwrap_or_default(), &self.text)
     }
 
-    /// Returns a copy without the members for which `drop` holds, given their paths.
-    pub(crate) fn without(&self, drop: &mut impl FnMut(&[Step<'_>], Node<'_>) -> bool) -> Self {
-        let mut copy = Self { text: self.text.clone(), ..Self::default() };
-        copy.copy(self.root(), &mut Vec::new(), drop);
-        copy
+    /// Returns the children of a node that has been closed.
+    pub(crate) fn children(&self, slot: Slot) -> Vec<Slot> {
+        let mut next = slot.0 + 1;
+        let place = |child: Node<'_>| {
+            let after = next + child.record().size as usize;
+            Slot(std::mem::replace(&mut next, after))
+        };
+        self.node(slot).all_children().map(place).collect()
     }
 
-    fn copy<'a>(
-        &mut self,
-        node: Node<'a>,
-        path: &mut Vec<Step<'a>>,
-        drop: &mut impl FnMut(&[Step<'_>], Node<'_>) -> bool,
-    ) {
-        let record = *node.record();
-        let slot = Slot(self.records.len());
-        self.records.push(record);
-        let is_collection = matches!(record.body, Body::Collection(_));
-        for child in node.children() {
-            let depth = path.len();
-            path.extend(is_collection.then(|| child.step()));
-            if !(is_collection && drop(path, child)) {
-                self.copy(child, path, drop);
+    /// Says what an element that has been closed is called. Only a collection can have a name.
+    pub(crate) fn label(&mut self, element: Slot, label: Label<'_>) {
+        let Some(record) = self.records.get_mut(element.0) else { return };
+        match (label, record.body) {
+            (Label::Name(name), Body::Collection(shape)) => {
+                record.body = Body::Named(shape, Span::append(name, &mut self.text));
             }
-            path.truncate(depth);
+            (Label::FormerPosition, _) => self.flag(element, Flags::DISPLACED),
+            (Label::Nameless, _) => self.flag(element, Flags::NAMELESS),
+            (Label::Position | Label::Name(_), _) => {}
         }
-        // A container that changed only through what was dropped is now kept.
-        let follows_children = (is_collection || matches!(record.body, Body::Embedded(..)))
-            && record.edit == Edit::Update
-            && node.children().any(|child| child.edit() != Edit::Keep || child.is_moved());
-        let edit = if follows_children { Edit::Keep } else { record.edit };
-        self.close(slot, edit, record.body, Flags(record.flags.0 & !Flags::INHERITED));
+    }
+
+    /// Says how the form of a string changes.
+    pub(crate) fn recode(&mut self, slot: Slot, recoding: Option<Recoding>) {
+        if let Some(record) = self.record_mut(slot) {
+            record.recoding = recoding;
+        }
+    }
+
+    /// Sets flags on a node that has been closed.
+    pub(crate) fn flag(&mut self, slot: Slot, flags: Flags) {
+        if let Some(record) = self.record_mut(slot) {
+            record.flags.0 |= flags.0;
+        }
+    }
+
+    pub(super) fn record_mut(&mut self, slot: Slot) -> Option<&mut Record> {
+        self.records.get_mut(slot.0)
     }
 }
 
 impl Record {
     pub(super) const EMPTY: Self = Self {
-        place: Place::Whole,
+        link: Link::Whole,
         size: 1,
         body: Body::Collection(Shape::Object),
         edit: Edit::Keep,
         syntax: Syntax::Block,
+        recoding: None,
         flags: Flags::NONE,
     };
 
     pub(super) fn step<'a>(&self, text: &'a str) -> Step<'a> {
         let position = |index: u32| (index != NO_INDEX).then_some(index as usize);
-        match self.place {
-            Place::Whole => Step::Whole,
-            Place::Key(key) => Step::Key(key.of(text)),
-            Place::Index { before, after } => {
-                Step::Index { before: position(before), after: position(after) }
+        match self.link {
+            Link::Document(encoding) => Step::Document(encoding),
+            Link::Whole => Step::Whole,
+            Link::Key(key) => Step::Key(key.of(text)),
+            Link::Index { before, after } => {
+                let label = match self.body {
+                    Body::Named(_, name) => Label::Name(name.of(text)),
+                    _ if self.flags.has(Flags::DISPLACED) => Label::FormerPosition,
+                    _ if self.flags.has(Flags::NAMELESS) => Label::Nameless,
+                    _ => Label::Position,
+                };
+                Step::Index { before: position(before), after: position(after), label }
             }
         }
     }

@@ -24,7 +24,7 @@ fn changes_are_chosen_by_address_and_by_action() {
     ])
     .output("url", edit());
     let all = Filter::default;
-    let cases: [(_, &[&str]); 12] = [
+    let cases: [(_, &[&str]); 13] = [
         (all(), &["web", "webhook", "gate", "old", "url"]),
         (all().only("demo_thing.web"), &["web"]),
         (all().only("demo_thing.web[0]"), &["web"]),
@@ -32,6 +32,7 @@ fn changes_are_chosen_by_address_and_by_action() {
         (all().only("demo_thing.hook"), &["webhook"]),
         (all().only("module.net").only("output.url"), &["gate", "url"]),
         (all().only("nothing"), &[]),
+        (all().only("module.*").exclude("module.net"), &["old"]),
         (all().action(ActionKind::Destroy), &["gate", "old"]),
         (all().action(ActionKind::Create), &["web", "gate"]),
         (all().action(ActionKind::Replace).action(ActionKind::Move), &["webhook", "gate"]),

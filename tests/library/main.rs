@@ -14,6 +14,7 @@ mod json_schema;
 mod limits;
 mod mismatches;
 mod pairing;
+mod paths;
 mod producers;
 mod rules;
 mod secret_copies;

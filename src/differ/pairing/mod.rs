@@ -1,5 +1,7 @@
 //! Decides which old element becomes which new one.
 
+mod key;
+pub(super) mod names;
 mod review;
 mod similarity;
 mod terraform;
@@ -9,7 +11,7 @@ use super::cursor::{Element, Elements};
 use super::guide::Guide;
 use crate::input::value::{Kind, Value};
 use crate::sequence::{Match, Tokens, gaps};
-use crate::tree::{Shape, Step};
+use crate::tree::{Label, Shape, Step};
 
 /// An old element, a new one or both. Each element is in exactly one pair.
 #[derive(Clone, Copy)]
@@ -43,30 +45,36 @@ impl Pair {
     }
 
     pub(super) fn step(self) -> Step<'static> {
-        Step::Index { before: self.before, after: self.after }
+        Step::Index { before: self.before, after: self.after, label: Label::Position }
     }
 }
 
-pub(super) fn elements(
+/// The pairs of one list, in their new order.
+pub(super) struct Pairing<'a> {
+    pub(super) pairs: Vec<Pair>,
+    /// The field that they were found by, if it says more than their positions.
+    pub(super) key: Option<&'a str>,
+}
+
+pub(super) fn elements<'a>(
     policy: Policy,
     shape: Shape,
     guide: Guide<'_>,
-    elements: &Elements<'_>,
+    elements: &Elements<'a>,
     are_identical: bool,
-) -> Vec<Pair> {
+) -> Pairing<'a> {
     let (old, new) = elements.lengths();
-    if are_identical {
-        return (0..old).map(|at| Pair::certain((at, at))).collect();
-    }
-    if old == 0 || new == 0 || (old, new, shape) == (1, 1, Shape::List) {
-        return by_position((old, new)).collect();
-    }
-    match policy {
-        Policy::Review => review::pair(elements, shape),
+    let pairs = match policy {
+        _ if are_identical => (0..old).map(|at| Pair::certain((at, at))).collect(),
+        _ if old == 0 || new == 0 || (old, new, shape) == (1, 1, Shape::List) => {
+            by_position((old, new)).collect()
+        }
+        Policy::Review => return review::pair(elements, shape),
         Policy::Terraform if shape == Shape::Set => terraform::set(elements),
         Policy::Terraform if guide.is_positional() => terraform::positions(elements),
         Policy::Terraform => terraform::list(elements, guide.element(None).shape(Kind::Object)),
-    }
+    };
+    Pairing { pairs, key: None }
 }
 
 /// Pairs equal lines, and leaves every other line alone.

@@ -1,12 +1,13 @@
-//! Pairs elements as a reader would: the equal ones, then by name, then by likeness.
+//! Pairs elements as a reader would: the equal ones, then by name, by key and by likeness.
 
-use super::{Pair, by_content, equal_anywhere, similarity, tokens, values};
+use super::names::{self, Source};
+use super::{Pair, Pairing, by_content, equal_anywhere, key, similarity, tokens, values};
 use crate::differ::cursor::Elements;
 use crate::input::value::Value;
 use crate::sequence::{Match, ascending, gaps};
-use crate::tree::{IDENTIFYING_FIELDS, Shape};
+use crate::tree::Shape;
 
-pub(super) fn pair(elements: &Elements<'_>, shape: Shape) -> Vec<Pair> {
+pub(super) fn pair<'a>(elements: &Elements<'a>, shape: Shape) -> Pairing<'a> {
     let (old, new) = elements.lengths();
     let mut found = Found { taken: vec![false; old], partners: vec![None; new] };
     let content = by_content(elements);
@@ -15,19 +16,29 @@ pub(super) fn pair(elements: &Elements<'_>, shape: Shape) -> Vec<Pair> {
     }
     found.add(equal_anywhere(&content, found.free_old(), found.free_new()), Pair::certain);
 
+    let mut label_key = None;
     let has_objects = |side: &mut dyn Iterator<Item = Option<Value<'_>>>| {
         side.flatten().any(Value::is_collection)
     };
     if has_objects(&mut found.free_old().map(|at| elements.before.get(at)?.value))
         && has_objects(&mut found.free_new().map(|at| elements.after.get(at)?.value))
     {
-        found.add_named(elements, kubernetes_identity);
-        for field in IDENTIFYING_FIELDS {
-            found.add_named(elements, |value| name(value, field));
+        for source in names::GIVEN {
+            found.add_named(elements, source);
+        }
+        let key = found.free_new().next().and_then(|_| key::best(elements, shape));
+        if let Some(key) = key.filter(|key| Source::Field(key.field) != names::ID) {
+            label_key = (shape == Shape::List && key.shifts()).then_some(key.field);
+            let is_free = |&(old, new): &Match| found.is_free_old(old) && found.is_free_new(new);
+            found.add(key.matches.into_iter().filter(is_free).collect(), Pair::guessed);
+        }
+        // Ids that the key contradicts stay with their positions, and say nothing of the rest.
+        if label_key.is_none() {
+            found.add_named(elements, names::ID);
         }
         found.add(similarity::matches(elements, found.free_old(), found.free_new()), Pair::guessed);
     }
-    found.in_order(elements, shape)
+    Pairing { pairs: found.in_order(elements, shape), key: label_key }
 }
 
 struct Found {
@@ -47,11 +58,8 @@ impl Found {
     }
 
     /// Pairs the free elements whose name is theirs alone on both sides.
-    fn add_named<'a, T: std::hash::Hash + Eq>(
-        &mut self,
-        elements: &Elements<'a>,
-        name: impl Fn(Value<'a>) -> Option<T>,
-    ) {
+    fn add_named(&mut self, elements: &Elements<'_>, source: Source<'_>) {
+        let name = |object| source.read::<Value<'_>>(object);
         if !self.free_new().any(|at| elements.after.get(at).and_then(|e| name(e.value?)).is_some())
         {
             return;
@@ -120,25 +128,8 @@ impl Found {
 fn can_be_edit(elements: &Elements<'_>, facing: Match, shape: Shape) -> bool {
     match values(elements, facing) {
         Some((old, new)) if old.is_collection() && new.is_collection() => {
-            old.kind() == new.kind() && !have_different_names(old, new)
+            old.kind() == new.kind() && !names::differ(old, new)
         }
         _ => shape == Shape::List,
     }
-}
-
-pub(super) fn have_different_names(old: Value<'_>, new: Value<'_>) -> bool {
-    let differ = |field| Some(name(old, field)? != name(new, field)?);
-    match kubernetes_identity(old).zip(kubernetes_identity(new)) {
-        Some((old, new)) => old != new,
-        None => IDENTIFYING_FIELDS.into_iter().find_map(differ).unwrap_or(false),
-    }
-}
-
-fn name<'a>(object: Value<'a>, field: &str) -> Option<&'a str> {
-    object.get(field).filter(|name| !name.is_null()).map(Value::text).filter(|n| !n.is_empty())
-}
-
-fn kubernetes_identity(object: Value<'_>) -> Option<(&str, Option<&str>, &str)> {
-    let metadata = object.get("metadata")?;
-    Some((name(object, "kind")?, name(metadata, "namespace"), name(metadata, "name")?))
 }

@@ -5,8 +5,7 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use super::review::have_different_names;
-use super::values;
+use super::{names, values};
 use crate::differ::cursor::{Element, Elements};
 use crate::input::value::{Kind, Value};
 use crate::sequence::Match;
@@ -43,8 +42,8 @@ pub(super) fn matches(
             let shared = own.iter().filter(|leaf| theirs.binary_search(leaf).is_ok()).count();
             let score = 2000 * shared / (own.len() + theirs.len());
             // Half is not enough to call two things with different names one thing.
-            let is_renamed = values(elements, (old, at))
-                .is_some_and(|(old, new)| have_different_names(old, new));
+            let is_renamed =
+                values(elements, (old, at)).is_some_and(|(old, new)| names::differ(old, new));
             if score >= THRESHOLD + usize::from(is_renamed) {
                 scored.push((Reverse(score), old.abs_diff(at), old, at));
             }

@@ -4,11 +4,12 @@ use super::{Outcome, Walk};
 use crate::differ::Policy;
 use crate::differ::cursor::Elements;
 use crate::differ::cursor::{Cursor, Fit, Relevance};
-use crate::differ::pairing::{self, Pair};
+use crate::differ::pairing::names::{self, Labelled};
+use crate::differ::pairing::{self, Pair, Pairing};
 use crate::differ::paths::Paths;
 use crate::input::value::Kind;
-use crate::tree::store::{Body, Flags};
-use crate::tree::{Shape, Step};
+use crate::tree::store::{Body, Flags, Slot};
+use crate::tree::{Label, Shape, Step};
 
 impl Walk<'_> {
     pub(super) fn object(&mut self, cursor: &Cursor<'_>) -> Outcome {
@@ -20,11 +21,11 @@ impl Walk<'_> {
 
     pub(super) fn array(&mut self, cursor: &mut Cursor<'_>, fit: &mut Fit) -> Outcome {
         let shape = cursor.guide.shape(Kind::Array);
-        let (elements, pairs) = self.pair(cursor, shape);
+        let (elements, Pairing { pairs, key }) = self.pair(cursor, shape);
         let has_masks = cursor.before_mask.is_some() || cursor.after_mask.is_some();
         let exposed =
             if has_masks { elements.exposed(&pairs, shape == Shape::Set) } else { Vec::new() };
-        let mut named = 0;
+        let (mut named, mut slots) = (0, Vec::with_capacity(pairs.len()));
         for (at, &pair) in pairs.iter().enumerate() {
             let mut element = elements.cursor(cursor, pair);
             element.role.is_sensitive = exposed.get(at) == Some(&true);
@@ -38,11 +39,26 @@ impl Walk<'_> {
             let is_frozen = matches!(element.relevance, Relevance::Nothing);
             if !is_frozen || pair.before.is_some() || self.policy == Policy::Terraform {
                 let flags = Flags::NONE.with(Flags::MOVED, pair.is_moved && !is_frozen);
-                self.node(pair.step(), &mut element, flags);
+                slots.push(self.node(pair.step(), &mut element, flags));
             }
         }
+        self.label(&slots, shape, key);
         fit.is_cause |= named == 0 && !cursor.causes.is_empty();
         (cursor.presence(), Body::Collection(shape))
+    }
+
+    /// Stores what each element is called, where any has a path that may be printed.
+    fn label(&mut self, slots: &[Slot], shape: Shape, key: Option<&str>) {
+        if !slots.iter().any(|&slot| self.tree.node(slot).is_noteworthy()) {
+            return;
+        }
+        let elements: Vec<_> = slots.iter().map(|&slot| self.tree.node(slot)).collect();
+        for (&slot, label) in slots.iter().zip(names::labels(&elements, shape, key)) {
+            match label {
+                Labelled::Name(name) => self.tree.label(slot, Label::Name(&name)),
+                Labelled::Other(label) => self.tree.label(slot, label),
+            }
+        }
     }
 
     /// Returns whether a shifted element is no cause, though a path names its old position.
@@ -54,7 +70,7 @@ impl Walk<'_> {
             && (self.policy == Policy::Review || neighbours.all(|pair| pair.is_certain))
     }
 
-    fn pair<'a>(&self, cursor: &mut Cursor<'a>, shape: Shape) -> (Elements<'a>, Vec<Pair>) {
+    fn pair<'a>(&self, cursor: &mut Cursor<'a>, shape: Shape) -> (Elements<'a>, Pairing<'a>) {
         let has_positions =
             shape == Shape::List && (self.policy == Policy::Review || cursor.guide.is_positional());
         if !has_positions && matches!(cursor.relevance, Relevance::Along(_)) {
@@ -63,7 +79,7 @@ impl Walk<'_> {
         let elements = Elements::of(cursor);
         let are_identical = cursor.unknown.is_none()
             && cursor.before.zip(cursor.after).is_some_and(|(old, new)| old.is_spelled_like(new));
-        let pairs = pairing::elements(self.policy, shape, cursor.guide, &elements, are_identical);
-        (elements, pairs)
+        let pairing = pairing::elements(self.policy, shape, cursor.guide, &elements, are_identical);
+        (elements, pairing)
     }
 }

@@ -60,14 +60,14 @@ impl Walk<'_> {
         if let Sides::Changed(Some(_), None) | Sides::Changed(None, Some(_)) = documents {
             return Some(Err(HalfJson));
         }
-        self.inner(documents.transpose()?.as_ref().map(Document::root), cursor.key);
+        self.inner(documents.transpose()?.as_ref().map(Document::root), Encoding::Json, cursor.key);
         Some(Ok(Encoding::Json))
     }
 
     fn unfold(&mut self, texts: Sides<&str>, key: &str) -> Option<Encoding> {
         let depth = self.open.len();
         if let Some(documents) = texts.map(|text| embedded::json(text, depth)).transpose() {
-            self.inner(documents.as_ref().map(Document::root), key);
+            self.inner(documents.as_ref().map(Document::root), Encoding::Json, key);
             return Some(Encoding::Json);
         }
         let allowance = self.allowance.as_mut()?;
@@ -79,7 +79,7 @@ impl Walk<'_> {
         {
             let streams = Sides::Changed(old.root(), new.root());
             let only = streams.map(|stream| stream.at(0).filter(|_| stream.len() == 1));
-            self.inner(only.transpose().unwrap_or(streams), key);
+            self.inner(only.transpose().unwrap_or(streams), Encoding::Yaml, key);
             return Some(Encoding::Yaml);
         }
         let decoded = texts.map(|text| embedded::base64(text, allowance)).transpose()?;
@@ -93,13 +93,15 @@ impl Walk<'_> {
             return None;
         }
         let documents = decoded.map(|side| Document::string(&side.text));
-        self.inner(documents.as_ref().map(Document::root), key);
-        Some(if decoded.latest().was_gzipped { Encoding::Base64Gzip } else { Encoding::Base64 })
+        let encoding =
+            if decoded.latest().was_gzipped { Encoding::Base64Gzip } else { Encoding::Base64 };
+        self.inner(documents.as_ref().map(Document::root), encoding, key);
+        Some(encoding)
     }
 
-    fn inner(&mut self, roots: Sides<Value<'_>>, key: &str) {
+    fn inner(&mut self, roots: Sides<Value<'_>>, encoding: Encoding, key: &str) {
         let mut cursor = Cursor { key, ..Cursor::new(roots.before(), roots.after()) };
-        self.node(Step::Whole, &mut cursor, Flags::NONE);
+        self.node(Step::Document(encoding), &mut cursor, Flags::NONE);
     }
 }
 

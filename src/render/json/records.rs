@@ -49,6 +49,7 @@ fn is_split(node: Node<'_>) -> bool {
         && (matches!(node.edit(), Edit::Keep | Edit::Update)
             || node.contains_unknown()
             || node.contains_secret()
+            || node.contains_ignored()
             || has_cause_inside())
 }
 
@@ -113,7 +114,8 @@ impl<'p, 'a> Record<'p, 'a> {
         let content = node.content();
         let is_hidden = matches!(content, Content::Hidden(_));
         let is_unknown = matches!(content, Content::Unknown { .. });
-        let side = |side: Side| (side.has(node) && !is_hidden).then_some(SideOf(node, side));
+        let side =
+            |side: Side| (node.side(side).is_some() && !is_hidden).then_some(SideOf(node, side));
         let embedded = match content {
             Content::Embedded { encoding, inner, .. } if node.edit() == Edit::Update => {
                 Some((encoding.name(), Records { root: inner, splits_root: false }))

@@ -1,4 +1,5 @@
-//! A tree as a few lines that a test can compare, whatever the formats look like.
+//! A tree as a few lines that a test can compare, whatever the formats look like. Elements go by
+//! their positions.
 //!
 //! | Line | Meaning |
 //! |---|---|
@@ -26,7 +27,10 @@ pub(crate) fn anomalies(diff: &Diff) -> Vec<String> {
 }
 
 fn add(node: Node<'_>, mut path: String, lines: &mut Vec<String>) {
-    node.step().push_to(&mut path);
+    match node.step() {
+        Step::Document(_) => {}
+        step => step.index().map_or(step, Step::at).push_to(&mut path),
+    }
     if let Step::Index { before: Some(old), .. } = node.step()
         && node.is_moved()
     {

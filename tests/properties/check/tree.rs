@@ -138,7 +138,7 @@ impl Rules {
         let [old, new] = [before, after].map(|side| side.map_or(&[][..], Item::elements));
         let (mut olds, mut news, mut unmoved) = (Vec::new(), Vec::new(), Vec::new());
         for child in node.children() {
-            let Step::Index { before, after } = child.step() else { return false };
+            let Step::Index { before, after, .. } = child.step() else { return false };
             self.node(child, before.map(|at| &old[at]), after.map(|at| &new[at]));
             if before.is_some() != after.is_some() && is_kept_in_place(node, child) {
                 return false;
