@@ -99,7 +99,7 @@ fn ignoring_invents_no_empty_value() {
 
 #[test]
 fn patterns_that_match_in_no_plan_are_reported() {
-    let edit = |name| update(json!({name: 1, "kept": 1}), json!({name: 2, "kept": 1}));
+    let edit = |name: &str| update(json!({name: 1, "kept": 1}), json!({name: 2, "kept": 1}));
     let diffs = [edit("a").at("demo_thing.x"), edit("b").at("demo_thing.y")];
     let diffs = diffs.map(|entry| plan([entry]).diff());
     let filter = (Filter::default().only("demo_thing.y").only("x").exclude("*.x").exclude("y"))
@@ -112,9 +112,7 @@ fn patterns_that_match_in_no_plan_are_reported() {
 
 #[test]
 fn values_are_equal_as_their_types_say() {
-    let types = attributes(
-        json!({"set": {"type": ["set", "number"]}, "list": {"type": ["list", "number"]}}),
-    );
+    let types = attributes(json!({"set": ["set", "number"], "list": ["list", "number"]}));
     let before = json!({"set": [1, 2], "list": [1, 2], "pw": "hush-hush-1"});
     let after = json!({"set": [2, 1], "list": [2, 1], "pw": "hush-hush-2"});
     let diff = update(before, after).marks(json!({"pw": true})).plan().schema(types).diff();

@@ -38,8 +38,15 @@ pub struct Pattern {
 pub(crate) struct Progress<'p> {
     /// What may be left of the glob, the longest first.
     rests: SmallVec<[&'p str; 4]>,
-    /// Whether the path is empty or ends in a document, so that a key needs no dot.
-    starts_afresh: bool,
+    follows: Follows,
+}
+
+/// What comes before a step, which decides how a key is spelled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Follows {
+    Nothing,
+    Document,
+    Member,
 }
 
 impl Pattern {
@@ -70,7 +77,7 @@ impl Pattern {
     }
 
     pub(crate) fn start(&self) -> Progress<'_> {
-        let mut progress = Progress { rests: SmallVec::new(), starts_afresh: true };
+        let mut progress = Progress { rests: SmallVec::new(), follows: Follows::Nothing };
         progress.reach(&self.glob);
         progress
     }
@@ -97,9 +104,10 @@ impl<'p> Progress<'p> {
         if step == Step::Whole || self.is_stuck() {
             return self.clone();
         }
-        let starts_afresh = matches!(step, Step::Document(_));
-        let mut next = Self { rests: SmallVec::new(), starts_afresh };
-        spellings(step, self.starts_afresh, |pieces| {
+        let follows =
+            if matches!(step, Step::Document(_)) { Follows::Document } else { Follows::Member };
+        let mut next = Self { rests: SmallVec::new(), follows };
+        spellings(step, self.follows, |pieces| {
             let mut progress = self.clone();
             for c in pieces.iter().flat_map(|piece| piece.chars()) {
                 progress.read(c);
@@ -130,20 +138,17 @@ impl<'p> Progress<'p> {
 }
 
 /// Calls `spell` with the pieces of each way to write `step`.
-fn spellings(step: Step<'_>, starts_afresh: bool, mut spell: impl FnMut(&[&str])) {
+fn spellings(step: Step<'_>, follows: Follows, mut spell: impl FnMut(&[&str])) {
     let mut printed = String::new();
     step.push_to(&mut printed);
     // As it is printed first in a path, and after a space.
-    if starts_afresh || step.key().is_none() {
+    if follows != Follows::Member || step.key().is_none() {
         spell(&[&printed]);
         spell(&[" ", &printed]);
     }
     match step {
         Step::Key(key) => {
-            spell(&[".", key]);
-            if starts_afresh {
-                spell(&[key]);
-            }
+            spell(&[if follows == Follows::Nothing { "" } else { "." }, key]);
             printed.clear();
             push_bracketed(&mut printed, key);
             spell(&[&printed]);
