@@ -38,6 +38,7 @@ mod input;
 mod limits;
 mod parallel;
 mod plural;
+mod provisioners;
 pub mod render;
 pub mod rules;
 mod sequence;

@@ -73,6 +73,10 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
         walk.node(Step::Whole, &mut Cursor::new(None, Some(importing)), Flags::NONE);
         Import { generates_config: entry.generates_config, tree: walk.tree.finish() }
     });
+    let provisioners = match section {
+        Section::Resources => crate::provisioners::of(context.plan, entry, &action),
+        _ => Vec::new(),
+    };
     let change = Change {
         address: entry.address.clone(),
         deposed: entry.deposed.clone(),
@@ -87,10 +91,14 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
         reason: entry.reason.as_deref().map(Reason::from_name),
         import,
         deferred: entry.deferral.as_deref().map(Deferral::from_name),
-        trigger: entry
-            .trigger
-            .clone()
-            .map(|(resource, event)| Trigger { resource, event: Event::from_name(&event) }),
+        trigger: entry.trigger.as_ref().map(|trigger| Trigger {
+            resource: trigger.resource.clone(),
+            event: Event::from_name(&trigger.event),
+            on_failure: trigger.on_failure.clone(),
+        }),
+        caller: entry.caller.clone(),
+        provisioners,
+        position: entry.position,
         tree: walk.tree.finish(),
     };
     let lacks_schema = subject.schema.is_none()

@@ -162,7 +162,7 @@ impl Digest {
 
     /// Digests a comparison. Its plans are labelled `old` and `new`.
     pub fn of_comparison(comparison: &Comparison, detail: Detail) -> Self {
-        let Comparison { old, new, same, different, only_old, only_new } = comparison;
+        let Comparison { old, new, same, different, only_old, only_new, .. } = comparison;
         let both = different.iter().flat_map(|(old, new)| [(0, old), (1, new)]);
         let both: Vec<_> =
             both.map(|(plan, change)| Listing { plan: Some(plan), change }).collect();

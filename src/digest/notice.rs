@@ -61,7 +61,7 @@ pub fn notices(diff: &Diff) -> Vec<Notice> {
         "values are hidden, as this plan does not mark its secrets; --schema will show them";
     add(diff.needs_schema, Severity::Note, blind, &[]);
 
-    let omitted = diff.omitted;
+    let omitted = &diff.omitted;
     let filtered = [(omitted.changes, "change"), (omitted.attributes, "attribute")];
     let filtered: Vec<_> =
         filtered.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| count(n, noun)).collect();

@@ -22,12 +22,23 @@ pub(crate) struct Entry {
     /// The instance key, as JSON.
     pub(crate) index: Option<Span>,
     pub(crate) deferral: Option<String>,
-    /// The resource and the event that set off an action.
-    pub(crate) trigger: Option<(String, String)>,
+    pub(crate) trigger: Option<Trigger>,
+    /// The resource that an invoked action is called from.
+    pub(crate) caller: Option<String>,
+    /// Where this entry stands in its list in the [`Plan`](super::Plan).
+    pub(crate) position: usize,
     pub(crate) generates_config: bool,
     /// Set for an output that a plan without masks flags elsewhere.
     pub(crate) declared_sensitive: bool,
     pub(crate) trees: Trees,
+}
+
+/// What sets off an action.
+#[derive(Clone)]
+pub(crate) struct Trigger {
+    pub(crate) resource: String,
+    pub(crate) event: String,
+    pub(crate) on_failure: Option<String>,
 }
 
 /// Where each tree of a change lies in the plan's text. Null and absent trees are `None`.
@@ -68,7 +79,11 @@ impl Entry {
         let entry = Self::describe(&raw, text).ok_or(None)?;
         let trigger = raw.lifecycle_action_trigger.and_then(|trigger| {
             let trigger = trigger.0?;
-            read(trigger.triggering_resource_address).zip(read(trigger.action_trigger_event))
+            Some(Trigger {
+                resource: read(trigger.triggering_resource_address)?,
+                event: read(trigger.action_trigger_event)?,
+                on_failure: None,
+            })
         });
         let trees = Trees {
             after: locate(raw.config_values, text),

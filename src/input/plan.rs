@@ -33,6 +33,7 @@ pub struct Plan {
     pub(crate) state: State,
     pub(crate) configuration_text: Option<Span>,
     configuration: OnceLock<Option<Configuration>>,
+    has_provisioners: OnceLock<bool>,
     pub(crate) tool_version: Option<String>,
     pub(crate) schemas: Schemas,
     pub(crate) errored: bool,
@@ -131,6 +132,7 @@ impl Plan {
             state,
             configuration_text: locate(envelope.configuration, text),
             configuration: OnceLock::new(),
+            has_provisioners: OnceLock::new(),
             tool_version: read(envelope.terraform_version),
             schemas: Schemas::index(envelope.provider_schemas, text),
             errored,
@@ -145,6 +147,14 @@ impl Plan {
     pub(crate) fn configuration(&self) -> Option<&Configuration> {
         let parse = || Configuration::parse(&self.text, self.configuration_text?);
         self.configuration.get_or_init(parse).as_ref()
+    }
+
+    /// Returns false if no resource has a provisioner. Most plans so need no parsed configuration.
+    pub(crate) fn may_have_provisioners(&self) -> bool {
+        *self.has_provisioners.get_or_init(|| {
+            let text = self.configuration_text.unwrap_or_default().of(&self.text);
+            memchr::memmem::find(text.as_bytes(), b"provisioners").is_some()
+        })
     }
 
     /// Before Terraform 0.15 an output has no masks, and is called sensitive only elsewhere.

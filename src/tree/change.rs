@@ -42,6 +42,12 @@ pub struct Change {
     pub deferred: Option<Deferral>,
     /// What sets off an action, unless the user invoked it.
     pub trigger: Option<Trigger>,
+    /// The address of the resource that an action is called from, if the user invoked it.
+    pub caller: Option<String>,
+    /// The provisioners that creating or destroying the object may run, in order.
+    pub provisioners: Vec<Provisioner>,
+    /// Where its entry stands in its list in the plan.
+    pub(crate) position: usize,
     pub(crate) tree: Arc<Tree>,
 }
 
@@ -149,4 +155,17 @@ pub struct Trigger {
     pub resource: String,
     /// When the action runs.
     pub event: Event,
+    /// What the apply does if the action fails, in the plan's word, from Terraform 1.16.
+    pub on_failure: Option<String>,
+}
+
+/// A command or a copy that goes with creating or destroying an object. Its arguments may hold
+/// secrets that nothing marks, so they are left out.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Provisioner {
+    /// The type, such as `local-exec`.
+    pub type_name: String,
+    /// Whether it is sure to run. A plan does not record `when`, so most only may.
+    pub is_certain: bool,
 }

@@ -1,6 +1,6 @@
 //! The diff of a whole plan.
 
-use super::{Action, Anomaly, Change};
+use super::{Action, Anomaly, Change, Finding};
 
 /// Everything that a plan does, with its secrets left out. Made by [`diff`](crate::diff).
 #[derive(Debug, Clone, Default)]
@@ -9,6 +9,9 @@ use super::{Action, Anomaly, Change};
 pub struct Diff {
     /// The totals. No filter changes them.
     pub summary: Summary,
+    /// What rules and gates found, the most serious first and each rule's together. It is empty
+    /// until [`Gates`](crate::rules::Gates) fill it, and no filter changes it.
+    pub findings: Vec<Finding>,
     /// The resources that change, move, are imported, are deferred or are opened, in the plan's
     /// order. A gate wants [`Diff::applied`].
     pub resources: Vec<Change>,
@@ -133,7 +136,7 @@ pub struct FailedCheck {
 }
 
 /// Counts of what a [`Diff`] does not list.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Omitted {
     /// Objects that changed outside Terraform in ways that nothing in this plan refers to.
@@ -142,4 +145,7 @@ pub struct Omitted {
     pub changes: usize,
     /// Changed attributes that a [`Filter`](crate::Filter) ignored.
     pub attributes: usize,
+    /// The name of the [file of rules](crate::rules::Config) that left out some or all of those
+    /// changes and attributes. A pull request can edit that file, so show it with the counts.
+    pub config: Option<String>,
 }
