@@ -5,7 +5,7 @@ use super::cursor::{Blanks, Cursor, Relevance};
 use super::paths::{PathSet, Paths};
 use super::subject::Subject;
 use super::walk::{Secrecy, Walk};
-use super::{Policy, vocabulary};
+use super::{Policy, configured, vocabulary};
 use crate::input::entry::Entry;
 use crate::input::value::{Document, Refusal, Value};
 use crate::limits::MAX_DEPTH;
@@ -63,9 +63,12 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
         Err(refusal) => return Outcome::Refused(refusal),
     };
     let secrecy = context.secrecy(listed);
-    let walk = walk(context, &subject, &action, relevant.as_ref().map(PathSet::all), secrecy);
+    let mut walk = walk(context, &subject, &action, relevant.as_ref().map(PathSet::all), secrecy);
     if relevant.is_some() && walk.tree.root().edit() == Edit::Keep {
         return Outcome::Irrelevant;
+    }
+    if context.options.policy == Policy::Review {
+        configured::flag_unknowns(&mut walk.tree, context.plan, &entry.address, subject.schema);
     }
 
     let import = subject.importing().map(|importing| {

@@ -1,5 +1,6 @@
 //! From a plan to its diff: one walk over the five trees of each change.
 
+mod configured;
 mod context;
 mod cursor;
 mod entry;

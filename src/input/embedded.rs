@@ -83,21 +83,37 @@ pub(crate) fn yaml_data<'s>(
     yaml(text, depth, allowance).filter(|documents| is_data(text, documents.root()))
 }
 
-/// Returns whether two YAML texts differ in meaning where their values do not show it: in the
-/// quoting of a key such as `on`, or in a first line such as `#cloud-config`.
-pub(crate) fn differ_unseen(old: (&str, &Document<'_>), new: (&str, &Document<'_>)) -> bool {
-    // A template's marker may come first.
-    fn directives(text: &str) -> impl Iterator<Item = &str> {
-        let comments = text.lines().take(2).map_while(|line| line.trim_end().strip_prefix('#'));
-        comments.filter(|rest| {
-            rest.starts_with("# template:")
-                || rest.starts_with(|c: char| !c.is_whitespace() && c != '#')
-        })
-    }
+/// Returns whether two YAML texts may differ to a reader where their values do not show it.
+pub(crate) fn differ_unseen(old: &Document<'_>, new: &Document<'_>) -> bool {
+    old.subtext().zip(new.subtext()).is_none_or(|(old, new)| old.differs_from(new))
+}
 
-    directives(old.0).ne(directives(new.0))
-        || old.1.requotes_keys_of(new.1)
-        || new.1.requotes_keys_of(old.1)
+/// Returns whether two keys of a mapping that both values have change places.
+pub(crate) fn reorders_keys(old: Value<'_>, new: Value<'_>) -> bool {
+    let counterpart = |(at, child): (usize, Value<'_>)| old.at(at).or_else(|| old.get(child.key()));
+    let mut pairs: Vec<_> =
+        new.children().enumerate().filter_map(|it| Some((counterpart(it)?, it.1))).collect();
+    if new.kind() == Kind::Object {
+        pairs.sort_by_key(|(_, new)| new.source_range().start);
+        if !pairs.is_sorted_by_key(|(old, _)| old.source_range().start) {
+            return true;
+        }
+    }
+    pairs.into_iter().any(|(old, new)| reorders_keys(old, new))
+}
+
+/// Returns whether two texts in base64 are seen to follow different conventions.
+pub(crate) fn differ_in_base64_style(old: &str, new: &str) -> bool {
+    const LONGEST_LINE: usize = 76;
+
+    let contradicts = |one: &str, other: &str| {
+        one.contains(['+', '/']) && other.contains(['-', '_'])
+            || one.contains('=') && !digits(other).count().is_multiple_of(4)
+            || one.trim().contains('\n')
+                && other.lines().any(|line| line.len() > LONGEST_LINE)
+                && !other.trim().contains('\n')
+    };
+    contradicts(old, new) || contradicts(new, old)
 }
 
 fn is_data(text: &str, documents: Value<'_>) -> bool {
@@ -115,7 +131,9 @@ fn is_data(text: &str, documents: Value<'_>) -> bool {
         _ => root.children().any(|element| element.kind() == Kind::Object),
     };
     let mut roots = documents.children().filter(|root| !root.is_null()).peekable();
+    // YAML 1.1 breaks a line at each of these, even in a comment, and 1.2 does not.
     text.contains('\n')
+        && !text.contains(['\u{85}', '\u{2028}', '\u{2029}', '\u{feff}'])
         && !text.starts_with("#!")
         && roots.peek().is_some()
         && roots.all(is_structure)

@@ -42,6 +42,8 @@ pub(crate) struct Member {
     pub(crate) of: Type,
     pub(crate) sensitive: bool,
     pub(crate) write_only: bool,
+    /// False only if the schema says that the configuration alone can give it.
+    pub(crate) is_computable: bool,
 }
 
 impl Type {
@@ -184,7 +186,7 @@ impl Object {
 
 impl Member {
     fn plain(name: &str, of: Type) -> Self {
-        Self { name: name.to_owned(), of, sensitive: false, write_only: false }
+        Self { name: name.to_owned(), of, sensitive: false, write_only: false, is_computable: true }
     }
 
     fn attribute(attribute: Value<'_>) -> Self {
@@ -199,6 +201,7 @@ impl Member {
         Self {
             sensitive: flag("sensitive"),
             write_only: flag("write_only"),
+            is_computable: flag("computed") || !flag("optional") && !flag("required"),
             ..Self::plain(attribute.key(), of)
         }
     }

@@ -149,6 +149,12 @@ impl<'a> Node<'a> {
         self.has(Flags::PARTLY_UNKNOWN)
     }
 
+    /// Returns whether this value becomes unknown through what the configuration gives for it,
+    /// and not because the provider computes it. It takes a `configuration` or a schema to tell.
+    pub fn is_configured_unknown(self) -> bool {
+        self.has(Flags::CONFIGURED)
+    }
+
     /// Returns whether this value causes its resource to be replaced. It may look kept, as
     /// when a list becomes a set.
     pub fn forces_replacement(self) -> bool {
@@ -177,7 +183,7 @@ impl<'a> Node<'a> {
 
     /// Returns how the form of this string changes, if more changes than what it holds.
     pub fn recoding(self) -> Option<Recoding> {
-        self.record().recoding
+        self.record().recoding.filter(|_| self.text().is_some())
     }
 
     /// Returns whether a [`Filter`](crate::Filter) ignores something beneath. Then the

@@ -59,7 +59,6 @@ fn a_change_of_layout_alone_is_told_as_such() {
         ("line endings", "{\n\"a\": 1\n}", "{\r\n\"a\": 1\r\n}", "json"),
         ("key order", r#"{"a":1,"b":2}"#, r#"{"b":2,"a":1}"#, "json"),
         ("escapes", r#"["<"]"#, r#"["\u003c"]"#, "json"),
-        ("comments", "a: 1\nb: 2\n", "a: 1 # one\nb: 2\n", "yaml"),
         ("indentation and order", "a:\n  x: 1\nb: 2\n", "b: 2\na:\n    x: 1\n", "yaml"),
         ("quotes that mean nothing", "a: web\nb: 2\n", "a: 'web'\nb: 2\n", "yaml"),
     ];
@@ -144,4 +143,73 @@ fn a_document_is_one_record_with_both_strings() {
         "embedded": [{"path": [1], "action": "create", "after": 2}],
     }]);
     assert_eq!(json(&diff)["resources"][0]["changes"], expected);
+}
+
+#[test]
+fn yaml_is_text_where_a_reader_could_see_more_than_its_values() {
+    let cases = [
+        ("a comment changes", "a: 1 #@ 3\nb: 2\n", "a: 1 #@ 300\nb: 2\n"),
+        ("a comment moves to another key", "a: 1 # x\nb: 2\n", "a: 1\nb: 2 # x\n"),
+        ("a comment moves off its line", "a: 1 # x\nb: 2\n", "a: 1\n# x\nb: 2\n"),
+        ("a comment on a block scalar", "a: | # x\n  t\nb: 2\n", "a: | # y\n  t\nb: 2\n"),
+        ("a comment after a block scalar", "a: |\n  t\n# x\nb: 2\n", "a: |\n  t\n# y\nb: 2\n"),
+        ("a last comment", "a: 1\nb: 2\n# x\n", "a: 1\nb: 2\n# y\n"),
+        (
+            "a merge moves",
+            "a: &a {x: 1}\nb:\n  <<: *a\n  x: 2\n",
+            "a: &a {x: 1}\nb:\n  x: 2\n  <<: *a\n",
+        ),
+        ("a line break of YAML 1.1", "a: 1\nb: \"x\"\n", "a: 1\nb: \"x\u{85}\"\n"),
+        ("one of two keys is quoted", "a: {on: 1}\nb: {'on': 1}\n", "a: {'on': 1}\nb: {on: 1}\n"),
+        ("a directive", "%YAML 1.1\n---\na: 1\n", "%YAML 1.2\n---\na: 1\n"),
+        ("a block scalar is cut off", "a: 1\nb: |\n  t\n", "a: 1\nb: |\n  t"),
+    ];
+    for (why, before, after) in cases {
+        let lines = update(json!({"v": before}), json!({"v": after})).plan().outline();
+        assert!(!lines.is_empty() && !lines.concat().contains("<yaml>"), "{why}: {lines:?}");
+    }
+}
+
+#[test]
+fn a_hash_in_a_value_is_no_comment() {
+    let side = |n: u8| json!({"v": format!("# kept\na: \"x #{n}\" # kept\nb: |\n  # {n}\n")});
+    let lines = update(side(1), side(2)).plan().outline();
+    assert!(lines.iter().all(|line| line.contains("<yaml>")), "{lines:?}");
+}
+
+#[test]
+fn scalars_that_yaml_1_1_reads_otherwise_differ_from_their_quoted_forms() {
+    let quoted = ["0X1F", "0O17", "+.inf", "=", "2001-12-14t21:59:43Z"];
+    let cases = quoted.map(|it| (it.to_owned(), format!("'{it}'")));
+    let tagged = [("!!str null", "!!str"), ("!!str ~", "!!str null")];
+    for (old, new) in cases.into_iter().chain(tagged.map(|(a, b)| (a.into(), b.into()))) {
+        let side = |scalar| json!({"v": format!("a: 1\nb: {scalar}\n")});
+        let lines = update(side(&old), side(&new)).plan().outline();
+        assert!(lines.concat().contains("<yaml>.b"), "{old}: {lines:?}");
+    }
+}
+
+#[test]
+fn a_change_of_syntax_or_encoding_is_recorded_beside_an_edit() {
+    use plandiff::tree::Recoding;
+
+    let plain = |text| base64::Engine::encode(&base64::engine::general_purpose::STANDARD, text);
+    let gzip = crate::support::base64_gzip;
+    let cases = [
+        ("{\n\"a\": 1\n}".into(), "{\n\"a\": 2,\n}".into(), Some(Recoding::FromJson)),
+        ("a: 1\nb: 1\n".into(), r#"{"a":2,"b":1}"#.into(), Some(Recoding::ToJson)),
+        (gzip("echo a\necho b\n"), plain("echo a\necho c\n"), Some(Recoding::FromGzip)),
+        (plain("echo a\necho b\n"), gzip("echo a\necho c\n"), Some(Recoding::ToGzip)),
+        (
+            plain("echo a\necho b\n"),
+            plain("echo a\necho c\n").replace('=', ""),
+            Some(Recoding::Base64Style),
+        ),
+        ("a: 1\nb: 1\n".into(), "b: 2\na: 1\n".into(), Some(Recoding::KeyOrder)),
+        ("a: 1\nb: 1\n".into(), "a: 1\nc: 1\nb: 2\n".into(), None),
+    ];
+    for (before, after, expected) in cases {
+        let diff = update(json!({"v": before}), json!({"v": after})).plan().diff();
+        assert_eq!(diff.resources[0].root().get("v").unwrap().recoding(), expected, "{after}");
+    }
 }

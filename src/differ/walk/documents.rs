@@ -5,9 +5,9 @@ use crate::differ::Policy;
 use crate::differ::cursor::Cursor;
 use crate::differ::secrets::Copies;
 use crate::input::embedded::{self, Allowance};
-use crate::input::value::{Document, Kind, Value};
+use crate::input::value::{Document, Kind, Subtext, Value};
 use crate::tree::store::{Body, Flags};
-use crate::tree::{Encoding, Sides, Step};
+use crate::tree::{Encoding, Recoding, Sides, Step};
 
 impl Walk<'_> {
     /// Diffs what the strings hold, if every side holds the same sort of thing.
@@ -28,6 +28,10 @@ impl Walk<'_> {
                 let may_hold = |value: Value<'_>| match values {
                     Sides::Changed(..) => true,
                     Sides::Created(_) => embedded::may_be_json_or_base64(value.text()),
+                    // A policy that is dropped or becomes unknown is read. A destroyed one is not.
+                    Sides::Deleted(text) if !cursor.is_in_one_sided => {
+                        text.text().starts_with(['{', '['])
+                    }
                     Sides::Kept(_) | Sides::Deleted(_) => false,
                 };
                 cursor.values().all(|value| value.kind() == Kind::String && may_hold(value))
@@ -66,22 +70,62 @@ impl Walk<'_> {
 
     fn unfold(&mut self, texts: Sides<&str>, key: &str) -> Option<Encoding> {
         let depth = self.open.len();
-        if let Some(documents) = texts.map(|text| embedded::json(text, depth)).transpose() {
-            self.inner(documents.as_ref().map(Document::root), Encoding::Json, key);
-            return Some(Encoding::Json);
+        match (texts.map(|text| embedded::json(text, depth)), texts) {
+            (Sides::Changed(Some(json), None), Sides::Changed(_, other)) => {
+                self.half_json(&json, other, Recoding::FromJson, key)
+            }
+            (Sides::Changed(None, Some(json)), Sides::Changed(other, _)) => {
+                self.half_json(&json, other, Recoding::ToJson, key)
+            }
+            (documents, _) => match documents.transpose() {
+                Some(documents) => {
+                    self.inner(documents.as_ref().map(Document::root), Encoding::Json, key);
+                    Some(Encoding::Json)
+                }
+                None => self.yaml(texts, key).or_else(|| self.base64(texts, key)),
+            },
         }
-        let allowance = self.allowance.as_mut()?;
+    }
+
+    /// Diffs JSON against what was written as YAML. JSON with a stray comma is YAML too, but
+    /// only its text shows the comma.
+    fn half_json(
+        &mut self,
+        json: &Document<'_>,
+        other: &str,
+        recoding: Recoding,
+        key: &str,
+    ) -> Option<Encoding> {
+        self.recode((!other.trim().is_empty()).then_some(recoding));
+        let stream = embedded::yaml_data(other, self.open.len(), self.allowance.as_mut()?)
+            .filter(|stream| stream.subtext().is_some_and(Subtext::is_empty))
+            .filter(|_| !other.trim_start().starts_with(['{', '[']))?;
+        let yaml = only_document(stream.root())?;
+        let (roots, encoding) = match recoding {
+            Recoding::FromJson => (Sides::Changed(json.root(), yaml), Encoding::Yaml),
+            _ => (Sides::Changed(yaml, json.root()), Encoding::Json),
+        };
+        self.inner(roots, encoding, key);
+        Some(encoding)
+    }
+
+    fn yaml(&mut self, texts: Sides<&str>, key: &str) -> Option<Encoding> {
         // New YAML is best read as it was written.
-        if let Sides::Changed(old_text, new_text) = texts
-            && let Some(old) = embedded::yaml_data(old_text, depth, allowance)
-            && let Some(new) = embedded::yaml_data(new_text, depth, allowance)
-            && !embedded::differ_unseen((old_text, &old), (new_text, &new))
-        {
-            let streams = Sides::Changed(old.root(), new.root());
-            let only = streams.map(|stream| stream.at(0).filter(|_| stream.len() == 1));
-            self.inner(only.transpose().unwrap_or(streams), Encoding::Yaml, key);
-            return Some(Encoding::Yaml);
+        let Sides::Changed(old, new) = texts else { return None };
+        let (depth, allowance) = (self.open.len(), self.allowance.as_mut()?);
+        let old = embedded::yaml_data(old, depth, allowance)?;
+        let new = embedded::yaml_data(new, depth, allowance)?;
+        if embedded::differ_unseen(&old, &new) {
+            return None;
         }
+        self.recode(embedded::reorders_keys(old.root(), new.root()).then_some(Recoding::KeyOrder));
+        let streams = Sides::Changed(old.root(), new.root());
+        self.inner(streams.map(only_document).transpose().unwrap_or(streams), Encoding::Yaml, key);
+        Some(Encoding::Yaml)
+    }
+
+    fn base64(&mut self, texts: Sides<&str>, key: &str) -> Option<Encoding> {
+        let allowance = self.allowance.as_mut()?;
         let decoded = texts.map(|text| embedded::base64(text, allowance)).transpose()?;
         let decoded = decoded.as_ref();
         let is_readable =
@@ -92,6 +136,14 @@ impl Walk<'_> {
         {
             return None;
         }
+        self.recode(match (decoded.map(|side| side.was_gzipped), texts) {
+            (Sides::Changed(true, false), _) => Some(Recoding::FromGzip),
+            (Sides::Changed(false, true), _) => Some(Recoding::ToGzip),
+            (_, Sides::Changed(old, new)) if embedded::differ_in_base64_style(old, new) => {
+                Some(Recoding::Base64Style)
+            }
+            _ => None,
+        });
         let documents = decoded.map(|side| Document::string(&side.text));
         let encoding =
             if decoded.latest().was_gzipped { Encoding::Base64Gzip } else { Encoding::Base64 };
@@ -99,10 +151,20 @@ impl Walk<'_> {
         Some(encoding)
     }
 
+    fn recode(&mut self, recoding: Option<Recoding>) {
+        if let Some(&string) = self.open.last() {
+            self.tree.recode(string, recoding);
+        }
+    }
+
     fn inner(&mut self, roots: Sides<Value<'_>>, encoding: Encoding, key: &str) {
         let mut cursor = Cursor { key, ..Cursor::new(roots.before(), roots.after()) };
         self.node(Step::Document(encoding), &mut cursor, Flags::NONE);
     }
+}
+
+fn only_document(stream: Value<'_>) -> Option<Value<'_>> {
+    stream.at(0).filter(|_| stream.len() == 1)
 }
 
 /// One side is JSON and the other is not, which Terraform shows as a change of kind.

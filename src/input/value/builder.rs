@@ -1,6 +1,5 @@
 //! Turns a parser's events into a [`Document`], without recursion.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Cell, Document, Kind, Memo, Refusal, resolve};
@@ -116,13 +115,6 @@ impl<'s> Builder<'s> {
     pub(super) fn finish(mut self, is_context_free: bool) -> Result<Document<'s>, Refusal> {
         let root = self.pending.pop().ok_or(Refusal::Invalid)?;
         let Self { source, decoded, cells, .. } = self;
-        Ok(Document {
-            source,
-            decoded,
-            cells,
-            root,
-            is_context_free,
-            ambiguous_keys: BTreeSet::new(),
-        })
+        Ok(Document { source, decoded, cells, root, is_context_free, subtext: None })
     }
 }

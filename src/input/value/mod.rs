@@ -5,15 +5,16 @@
 
 mod builder;
 mod json;
+mod subtext;
 mod yaml;
 
 use std::cell::Cell as Memo;
-use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
 use foldhash::quality::FixedState;
 
+pub(crate) use self::subtext::Subtext;
 use crate::span::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,8 +45,8 @@ pub(crate) struct Document<'s> {
     root: Cell,
     /// Whether equal source text means equal values, as it does without YAML's aliases.
     is_context_free: bool,
-    /// The YAML keys that mean something else in quotes, and whether they had them.
-    ambiguous_keys: BTreeSet<(String, bool)>,
+    /// What YAML says besides its values, unless that was too much to keep.
+    subtext: Option<Box<Subtext>>,
 }
 
 #[derive(Clone)]
@@ -79,12 +80,16 @@ impl<'s> Document<'s> {
             cells: Vec::new(),
             root,
             is_context_free: false,
-            ambiguous_keys: BTreeSet::new(),
+            subtext: None,
         }
     }
 
     pub(crate) fn root(&self) -> Value<'_> {
         Value { document: self, cell: &self.root }
+    }
+
+    pub(crate) fn subtext(&self) -> Option<&Subtext> {
+        self.subtext.as_deref()
     }
 }
 

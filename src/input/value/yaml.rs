@@ -1,13 +1,14 @@
 //! YAML to a [`Document`], through saphyr's events.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use foldhash::HashMap;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 
 use super::builder::Builder;
+use super::subtext::Listener;
 use super::{Cell, Document, Kind, Refusal};
+use crate::span::Span;
 
 impl<'s> Document<'s> {
     /// Reads a stream of YAML documents as an array of them.
@@ -34,7 +35,7 @@ impl<'s> Document<'s> {
             open: Vec::new(),
             anchors: HashMap::default(),
             wants_key: false,
-            ambiguous_keys: BTreeSet::new(),
+            listener: Listener::new(source),
             weight: 0,
             max_depth,
             allowance,
@@ -45,13 +46,7 @@ impl<'s> Document<'s> {
             reader.event(event, offset(span.start)..offset(span.end))?;
         }
         reader.close(source.len())?;
-        Ok(Self { ambiguous_keys: reader.ambiguous_keys, ..reader.out.finish(false)? })
-    }
-
-    /// Returns whether a key such as `on` is quoted here as it never is in `other`, which has it.
-    pub(crate) fn requotes_keys_of(&self, other: &Self) -> bool {
-        let mut own = self.ambiguous_keys.difference(&other.ambiguous_keys);
-        own.any(|(key, is_quoted)| other.ambiguous_keys.contains(&(key.clone(), !is_quoted)))
+        Ok(Self { subtext: reader.listener.finish().map(Box::new), ..reader.out.finish(false)? })
     }
 }
 
@@ -60,7 +55,7 @@ struct Reader<'s, 'a> {
     open: Vec<Started>,
     anchors: HashMap<usize, Anchored>,
     wants_key: bool,
-    ambiguous_keys: BTreeSet<(String, bool)>,
+    listener: Listener<'s>,
     /// The size so far with every alias written out.
     weight: usize,
     max_depth: usize,
@@ -85,9 +80,9 @@ impl Reader<'_, '_> {
     fn event(&mut self, event: Event<'_>, source: Range<usize>) -> Result<(), Refusal> {
         match event {
             Event::Scalar(text, style, _, None) if self.wants_key => {
-                if text == "<<" || resolve_plain(&text).0 != Kind::String {
-                    self.ambiguous_keys.insert((text.to_string(), style != ScalarStyle::Plain));
-                }
+                let is_ambiguous = text == "<<" || resolve_plain(&text).0 != Kind::String;
+                let quotes = is_ambiguous.then_some(style != ScalarStyle::Plain);
+                self.listener.key(&text, source, quotes);
                 self.out.key(&text);
                 self.weight += text.len();
                 self.wants_key = false;
@@ -103,7 +98,15 @@ impl Reader<'_, '_> {
             }
             Event::Scalar(text, style, anchor, tag) => {
                 let started = self.start(anchor, tag.as_deref(), source.start)?;
+                self.listener.scalar(source.clone());
+                if matches!(style, ScalarStyle::Literal | ScalarStyle::Folded) {
+                    self.listener.block_scalar(&text, &source);
+                }
                 let (kind, text) = match style {
+                    // The tag says how to read it: `!!str null` is not `!!str ~`.
+                    ScalarStyle::Plain if tag.is_some() && ["", "~", "null"].contains(&&*text) => {
+                        (Kind::Bare, &*text)
+                    }
                     ScalarStyle::Plain => resolve_plain(&text),
                     _ => (Kind::String, &*text),
                 };
@@ -112,7 +115,11 @@ impl Reader<'_, '_> {
                 self.out.scalar(kind, body, source.clone());
                 self.finish(&started, source.end)
             }
-            Event::Alias(anchor) => self.alias(anchor),
+            Event::Alias(anchor) => {
+                self.announce(source.start);
+                self.listener.scalar(source.clone());
+                self.alias(anchor, source)
+            }
             _ => Ok(()),
         }
     }
@@ -126,6 +133,7 @@ impl Reader<'_, '_> {
     ) -> Result<(), Refusal> {
         let started = self.start(anchor, tag, at)?;
         self.out.open(kind, at)?;
+        self.listener.open();
         self.open.push(Started { deepest: self.out.depth(), ..started });
         self.wants_key = kind == Kind::Object;
         Ok(())
@@ -134,10 +142,12 @@ impl Reader<'_, '_> {
     fn close(&mut self, at: usize) -> Result<(), Refusal> {
         let started = self.open.pop().ok_or(Refusal::Invalid)?;
         self.out.close(at)?;
+        self.listener.close();
         self.finish(&started, at)
     }
 
     fn start(&mut self, anchor: usize, tag: Option<&Tag>, at: usize) -> Result<Started, Refusal> {
+        self.announce(at);
         let (weight, depth) = (self.weight, self.out.depth());
         // Counted as about what a node costs to diff and print.
         self.weight += 16;
@@ -148,6 +158,13 @@ impl Reader<'_, '_> {
             self.out.key(&name);
         }
         Ok(Started { anchor, is_tagged: tag.is_some(), weight, depth, deepest: self.out.depth() })
+    }
+
+    /// Tells the listener of a value that starts at `at`, unless its key has.
+    fn announce(&mut self, at: usize) {
+        if self.out.inside() == Some(Kind::Array) {
+            self.listener.element(at);
+        }
     }
 
     fn finish(&mut self, started: &Started, at: usize) -> Result<(), Refusal> {
@@ -162,7 +179,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn alias(&mut self, anchor: usize) -> Result<(), Refusal> {
+    fn alias(&mut self, anchor: usize, source: Range<usize>) -> Result<(), Refusal> {
         // An anchor is unknown until its value ends, which rules out cycles.
         let anchored = self.anchors.get(&anchor).ok_or(Refusal::Invalid)?;
         let deepest = self.out.depth() + anchored.height;
@@ -171,7 +188,7 @@ impl Reader<'_, '_> {
             return Err(Refusal::TooDeep);
         }
         self.weight += anchored.weight;
-        self.out.push(anchored.cell.clone());
+        self.out.push(Cell { source: Span::new(source), ..anchored.cell.clone() });
         self.completed(deepest);
         Ok(())
     }
@@ -187,13 +204,16 @@ impl Reader<'_, '_> {
 /// Gives an unquoted scalar its kind. Whatever YAML 1.1 or 1.2 reads as other than a string
 /// stays apart from its quoted form, and keeps its spelling.
 fn resolve_plain(text: &str) -> (Kind, &str) {
-    const WORDS: [&str; 12] =
-        ["true", "false", "null", "yes", "no", "on", "off", "y", "n", ".inf", "-.inf", ".nan"];
+    const WORDS: [&str; 14] = [
+        "true", "false", "null", "yes", "no", "on", "off", "y", "n", ".inf", "+.inf", "-.inf",
+        ".nan", "=",
+    ];
 
-    let unsigned = text.trim_start_matches(['+', '-']);
-    let is_numeric = unsigned.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit())
-        && unsigned.bytes().all(|b| b.is_ascii_hexdigit() || b"xo_:.+-TZ ".contains(&b))
-        && unsigned.matches('.').count() <= 1;
+    let unsigned = text.trim_start_matches(['+', '-', '_']);
+    let is_numeric =
+        unsigned.trim_start_matches(['.', '_']).starts_with(|c: char| c.is_ascii_digit())
+            && unsigned.bytes().all(|b| b.is_ascii_hexdigit() || b"xXoO_:.+-tTZ ".contains(&b))
+            && unsigned.matches('.').count() <= 1;
     match text {
         "" | "~" | "null" => (Kind::Null, "null"),
         "true" | "false" => (Kind::Bool, text),
