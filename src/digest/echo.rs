@@ -5,249 +5,247 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::item::{Item, Kind};
-use super::label::{Label, spell};
-use super::nature::is_telling;
-use crate::plural::count;
-use crate::tree::{Content, Edit, Node, Step};
+use super::context::telling;
+use super::{Claim, Doubts, Echo, Line, Remark, Sign};
+use crate::tree::{Content, Edit, Label, Node, Path, Shape, Step, Value};
 
-/// How many leaves of an attribute are used to find its original.
+/// How many lines of an attribute are used to find its original.
 const SAMPLES: usize = 32;
-/// An echo shares at least this many leaves with its original for each one that it lacks.
+/// An echo shares at least this many lines with its original for each one that it lacks.
 const SHARED_PER_MISSED: usize = 4;
-const MOST_EXCEPTIONS: usize = 2;
 /// A shorter value is quicker to read again than to look up.
 const LONG_VALUE: usize = 80;
 
 /// Replaces what each attribute repeats of an earlier one by a remark.
-pub(super) fn fold(attributes: &mut [Item<'_>]) {
+pub(super) fn fold(attributes: &mut Vec<Line<'_>>) {
+    if attributes.iter().filter(|line| is_worth_folding(line)).nth(1).is_none() {
+        return;
+    }
     let mut originals = HashMap::<u64, usize>::default();
-    for at in 0..attributes.len() {
-        let Some((earlier, [item, ..])) = attributes.split_at_mut_checked(at) else { return };
+    for mut line in std::mem::take(attributes) {
         let mut samples = Vec::new();
-        if matches!(item.kind, Kind::Branch(_)) || is_long(item.node) {
-            sample(item, 0, &mut samples);
+        if is_worth_folding(&line) {
+            sample(&line, 0, &mut samples);
         }
-        let original = samples.iter().find_map(|leaf| earlier.get(*originals.get(leaf)?));
+        let original = samples.iter().find_map(|sample| attributes.get(*originals.get(sample)?));
         // A cause of replacement is left to another attribute only if that is a cause too.
-        let original = original.filter(|o| o.node.contains_cause() || !item.node.contains_cause());
-        if !original.is_some_and(|original| subtract_if_echo(item, original)) {
-            for leaf in samples {
-                originals.insert(leaf, at);
+        let original =
+            original.filter(|it| it.node.contains_cause() || !line.node.contains_cause());
+        if let Some(echo) = original.and_then(|original| subtract_if_echo(&mut line, original)) {
+            let has_more = echo.has_more;
+            let remark = Line::remarking(line.node, line.sign, Remark::Echo(echo));
+            attributes.push(Line { is_cause: line.is_cause, ..remark });
+            attributes.extend(has_more.then_some(line));
+        } else {
+            originals.extend(samples.into_iter().map(|sample| (sample, attributes.len())));
+            attributes.push(line);
+        }
+    }
+}
+
+fn is_worth_folding(line: &Line<'_>) -> bool {
+    let is_long = line.node.text().is_some_and(|text| text.latest().as_str().len() > LONG_VALUE);
+    line.step().key().is_some() && line.remark().is_none() && (is_long || !line.inside().is_empty())
+}
+
+/// Adds a hash of each of the first lines, with its path inside the attribute.
+fn sample(line: &Line<'_>, path: u64, samples: &mut Vec<u64>) {
+    if line.sign == Sign::Delete && line.node.shape().is_some() {
+        // It may be shown in one attribute and only measured in the other.
+        let leaves = std::iter::successors(line.node.before(), |it| {
+            it.members().map(|(_, member)| member).find(|member| !member.node().is_null())
+        });
+        samples.push(FixedState::default().hash_one((path, leaves.last())));
+    } else if line.inside().is_empty() {
+        samples.push(FixedState::default().hash_one((path, line.gist())));
+    } else {
+        for line in line.inside().iter().filter(|line| line.sign != Sign::Context) {
+            if samples.len() < SAMPLES {
+                let path = FixedState::default().hash_one((path, line.step().as_spelled()));
+                sample(line, path, samples);
             }
         }
     }
 }
 
-fn is_long(node: Node<'_>) -> bool {
-    node.text().is_some_and(|text| text.latest().as_str().len() > LONG_VALUE)
+fn subtract_if_echo<'a>(line: &mut Line<'a>, original: &Line<'a>) -> Option<Echo<'a>> {
+    let mut size = 0;
+    line.visit(|_, _| size += 1);
+    let mut overlap = Overlap { budget: SHARED_PER_MISSED * size, ..Overlap::default() };
+    overlap.measure(line, original);
+    let Overlap { shared, exceptions, doubts, budget, .. } = overlap;
+    (budget > 0 && shared > 0 && shared >= SHARED_PER_MISSED * exceptions.len()).then_some(())?;
+    let key = original.step().key()?;
+    Some(Echo { original: key, exceptions, has_more: subtract(line, original), doubts })
 }
 
-fn sample(item: &Item<'_>, path: u64, samples: &mut Vec<u64>) {
-    let Kind::Branch(children) = &item.kind else {
-        // What is removed is told apart by its first value.
-        let first = std::iter::successors(Some(item.node), |node| {
-            node.children().find(|&child| !child.is_null())
-        });
-        let node = if matches!(item.kind, Kind::Removed) {
-            first.last().unwrap_or(item.node)
-        } else {
-            item.node
-        };
-        let value = match node.content() {
-            Content::Scalar(sides) => Some(sides),
-            _ => None,
-        };
-        return samples.push(FixedState::default().hash_one((
-            path,
-            node.edit(),
-            value,
-            node.text(),
-        )));
+/// How a line of the echo stands to the original's line in the same place.
+enum Relation {
+    Same,
+    /// A removed value that is only measured held all that the original's did, and perhaps more.
+    Covers,
+    /// Both have lines inside, which decide.
+    Nested,
+    Different,
+}
+
+fn relate(echo: &Line<'_>, original: &Line<'_>) -> Relation {
+    let is_large = |line: &Line<'_>| matches!(line.remark(), Some(Remark::Large { .. }));
+    let are_nested = !echo.inside().is_empty() && !original.inside().is_empty();
+    // The lines of a removed value leave out its empty members, which may be all that differs.
+    let covers = || {
+        let sides = echo.node.before().zip(original.node.before());
+        sides.is_some_and(|(echo, original)| holds_all_of(echo, original))
     };
-    for child in children {
-        if samples.len() < SAMPLES {
-            sample(child, FixedState::default().hash_one((path, &child.label)), samples);
-        }
-    }
-}
-
-fn subtract_if_echo<'a>(item: &mut Item<'a>, original: &Item<'a>) -> bool {
-    let mut overlap = Overlap { budget: SHARED_PER_MISSED * leaves(item), ..Overlap::default() };
-    overlap.measure(item, original);
-    if overlap.budget == 0
-        || overlap.shared == 0
-        || overlap.shared < SHARED_PER_MISSED * overlap.missed
-    {
-        return false;
-    }
-    let mut remark = format!("the same change as {}", spell(std::slice::from_ref(&original.label)));
-    match overlap.missed {
-        0 => {}
-        1..=MOST_EXCEPTIONS => remark.extend([", except at ", &overlap.exceptions.join(" and ")]),
-        missed => remark.extend([", except in ", &count(missed, "place")]),
-    }
-    let remark = Item::remark(item.node, remark);
-    let has_more = subtract(item, original);
-    match &mut item.kind {
-        Kind::Branch(rest) if has_more => rest.insert(0, remark),
-        kind => *kind = remark.kind,
-    }
-    true
-}
-
-fn leaves(item: &Item<'_>) -> usize {
-    match &item.kind {
-        Kind::Branch(children) => 1 + children.iter().map(leaves).sum::<usize>(),
-        _ => 1,
+    if echo.sign != original.sign || echo.sign == Sign::Delete && !covers() {
+        Relation::Different
+    } else if is_large(echo) {
+        Relation::Covers
+    } else if are_nested {
+        let is_keyed = |line: &Line<'_>| line.node.shape().map(Shape::is_keyed);
+        let is_same_thing =
+            is_keyed(echo) == is_keyed(original) && !are_other_elements(echo.node, original.node);
+        if is_same_thing { Relation::Nested } else { Relation::Different }
+    } else if echo.gist() == original.gist() {
+        Relation::Same
+    } else {
+        Relation::Different
     }
 }
 
 #[derive(Default)]
 struct Overlap<'a> {
+    /// How many visible values the two have in common.
     shared: usize,
-    /// The places where the original has a change that the echo lacks.
-    missed: usize,
-    exceptions: Vec<String>,
-    path: Vec<Label<'a>>,
+    exceptions: Vec<Path>,
+    doubts: Doubts,
+    path: Vec<Step<'a>>,
     /// The steps left, so that many small attributes cannot each walk one large one.
     budget: usize,
 }
 
 impl<'a> Overlap<'a> {
-    fn measure(&mut self, echo: &Item<'a>, original: &Item<'a>) {
-        let (Kind::Branch(echoes), Kind::Branch(originals)) = (&echo.kind, &original.kind) else {
-            if !is_same_leaf(echo, original) {
-                return self.miss();
+    fn measure(&mut self, echo: &Line<'a>, original: &Line<'a>) {
+        match relate(echo, original) {
+            Relation::Different => self.exceptions.push(Path::new(&self.path)),
+            Relation::Nested => self.measure_inside(echo, original),
+            Relation::Covers => {
+                self.doubts.add(echo.node);
+                self.doubts.folded |= echo.node.before() != original.node.before();
+                self.shared += 1;
             }
-            // Secrets and reorderings look alike whatever they are, so they prove nothing.
-            let is_value = matches!(echo.kind, Kind::Leaf | Kind::Removed);
-            let is_hidden = matches!(echo.node.content(), Content::Hidden(_));
-            self.shared += usize::from(is_value && !is_hidden);
-            return;
-        };
-        if are_other_elements(echo, original) {
-            return self.miss();
+            // Secrets and moves look alike whatever they are, so they prove nothing.
+            Relation::Same if echo.remark().is_some() => {
+                self.doubts.unknown |= echo.sign == Sign::Unknown;
+            }
+            Relation::Same => {
+                self.doubts.add(echo.node);
+                self.shared += usize::from(!matches!(echo.node.content(), Content::Hidden(_)));
+            }
         }
-        let mut finder = Finder::new(echoes);
-        for original in originals {
+    }
+
+    fn measure_inside(&mut self, echo: &Line<'a>, original: &Line<'a>) {
+        let mut finder = Finder::new(echo.inside());
+        for original in original.inside().iter().filter(|line| line.sign != Sign::Context) {
             let Some(budget) = self.budget.checked_sub(1) else { return };
             self.budget = budget;
-            self.path.push(original.label.clone());
+            self.path.push(original.step());
             match finder.find(original) {
                 Some(echo) => self.measure(echo, original),
-                None if matches!(original.kind, Kind::Context) => {}
-                None => self.miss(),
+                None => self.exceptions.push(Path::new(&self.path)),
             }
             self.path.pop();
         }
     }
+}
 
-    fn miss(&mut self) {
-        self.missed += 1;
-        if self.missed <= MOST_EXCEPTIONS {
-            self.exceptions.push(spell(&self.path));
+/// Takes out of `echo` what `original` says too, and returns whether anything is left.
+fn subtract<'a>(echo: &mut Line<'a>, original: &Line<'a>) -> bool {
+    if echo.is_cause && !original.is_cause {
+        return true;
+    }
+    match (relate(echo, original), &mut echo.claim) {
+        (Relation::Same | Relation::Covers, _) => false,
+        (Relation::Nested, Claim::Inside { lines, is_whole }) => {
+            let mut finder = Finder::new(original.inside());
+            lines.retain_mut(|line| {
+                line.sign == Sign::Context
+                    || finder.find(line).is_none_or(|original| subtract(line, original))
+            });
+            *is_whole = false;
+            drop_idle_context(lines);
+            !lines.is_empty()
         }
+        _ => true,
     }
 }
 
-/// Takes out of `echo` what `original` has too, and returns whether anything is left.
-fn subtract<'a>(echo: &mut Item<'a>, original: &Item<'a>) -> bool {
-    if echo.is_cause && !original.is_cause || are_other_elements(echo, original) {
-        return true;
-    }
-    let (Kind::Branch(echoes), Kind::Branch(originals)) = (&mut echo.kind, &original.kind) else {
-        return !is_same_leaf(echo, original);
-    };
-    let mut finder = Finder::new(originals);
-    echoes.retain_mut(|echo| {
-        matches!(echo.kind, Kind::Context)
-            || finder.find(echo).is_none_or(|original| subtract(echo, original))
-    });
-    echoes.iter().any(|echo| !matches!(echo.kind, Kind::Context))
+/// Drops the context of each element that has no other line left.
+fn drop_idle_context(lines: &mut Vec<Line<'_>>) {
+    let mut next_steps = lines.iter().skip(1).map(Line::step).collect::<Vec<_>>().into_iter();
+    lines.retain(|line| next_steps.next() == Some(line.step()) || line.sign != Sign::Context);
 }
 
 /// Returns whether two edited elements only share a position, as their kept members show.
-fn are_other_elements(echo: &Item<'_>, original: &Item<'_>) -> bool {
-    let is_unnamed_edit = matches!(original.label, Label::Step(Step::Index { .. }))
-        && original.node.edit() == Edit::Update;
-    let mut members = echo.node.children();
-    let mut telling = original.node.children().filter(|&m| m.edit() == Edit::Keep && is_telling(m));
-    is_unnamed_edit
-        && !telling.all(|wanted| {
-            let found = members.find(|member| member.step() == wanted.step());
-            found.is_some_and(|found| found.contains_unknown() || holds_all_of(found, wanted))
-        })
-}
-
-fn is_same_leaf(a: &Item<'_>, b: &Item<'_>) -> bool {
-    (a.node.edit(), a.is_cause) == (b.node.edit(), b.is_cause)
-        && match (&a.kind, &b.kind) {
-            (Kind::Leaf, Kind::Leaf) => is_same_value(a.node, b.node),
-            (Kind::Removed, Kind::Removed) => holds_all_of(a.node, b.node),
-            (Kind::Context, Kind::Context) => true,
-            (Kind::Moved, Kind::Moved) => a.node.step() == b.node.step(),
-            (Kind::Reordered(a), Kind::Reordered(b)) => a == b,
-            (Kind::Remark(a), Kind::Remark(b)) => a == b,
-            _ => false,
-        }
-}
-
-/// Returns whether one removed value held all that another did. It may have had defaults besides.
-fn holds_all_of(echo: Node<'_>, original: Node<'_>) -> bool {
+fn are_other_elements(echo: Node<'_>, original: Node<'_>) -> bool {
+    let is_unnamed = original.step().index().is_some() && original.step().name().is_none();
     let mut members = echo.children();
-    match (echo.content(), original.content()) {
-        (Content::Collection(_), Content::Collection(_)) => {
-            original.children().filter(|&member| !member.is_null()).all(|wanted| {
-                let found = members.find(|member| member.step() == wanted.step());
-                found.is_some_and(|found| holds_all_of(found, wanted))
-            })
-        }
-        _ => is_same_value(echo, original),
-    }
+    let is_in_echo = |(wanted, _): (Node<'_>, _)| {
+        let Some(found) = members.find(|it| it.step() == wanted.step()) else { return false };
+        let sides = found.after().zip(wanted.after());
+        found.contains_unknown() || sides.is_some_and(|(found, wanted)| holds_all_of(found, wanted))
+    };
+    is_unnamed && original.edit() == Edit::Update && !telling(original).all(is_in_echo)
 }
 
-fn is_same_value(a: Node<'_>, b: Node<'_>) -> bool {
-    match (a.content(), b.content()) {
-        (Content::Scalar(a), Content::Scalar(b)) => a == b,
-        (Content::Lines(a), Content::Lines(b)) => a == b,
-        (Content::Hidden(a), Content::Hidden(b)) => a.changed == b.changed,
-        (Content::Collection(a), Content::Collection(b)) => a.is_keyed() == b.is_keyed(),
-        (Content::Retyped { .. }, Content::Retyped { .. }) => {
-            a.children().zip(b.children()).all(|(a, b)| is_same_value(a, b))
-        }
-        (Content::Unknown { .. }, Content::Unknown { .. }) => true,
-        _ => false,
-    }
+/// Returns whether one value holds all that another does. It may have defaults besides.
+fn holds_all_of(echo: Value<'_>, original: Value<'_>) -> bool {
+    let Some(shapes) = echo.node().shape().zip(original.node().shape()) else {
+        return echo == original;
+    };
+    let mut members = echo.members();
+    shapes.0.is_keyed() == shapes.1.is_keyed()
+        && original.members().filter(|(step, it)| step.key().is_none() || !it.node().is_null()).all(
+            |(step, wanted)| {
+                let found = members.find(|(found, _)| found.key() == step.key());
+                found.is_some_and(|(_, found)| holds_all_of(found, wanted))
+            },
+        )
 }
 
-/// Looks up the counterparts of items, which mostly come in the same order.
-struct Finder<'i, 'a> {
-    items: &'i [Item<'a>],
+/// Looks up the counterparts of lines, which mostly come in the same order.
+struct Finder<'l, 'a> {
+    lines: &'l [Line<'a>],
     next: usize,
-    index: Option<HashMap<Place<'a>, usize>>,
+    index: Option<HashMap<Seat<'a>, usize>>,
 }
 
-/// Several items may share a label: a move and an edit, or the halves of a change of kind.
-type Place<'a> = (Label<'a>, Edit, std::mem::Discriminant<Kind<'a>>);
+/// What counterparts have in common. One node may have a remark beside its change, and the
+/// scalars of a set differ only in their values.
+type Seat<'a> = (Step<'a>, Sign, Option<std::mem::Discriminant<Remark<'a>>>, Option<Value<'a>>);
 
-fn place<'a>(item: &Item<'a>) -> Place<'a> {
-    (item.label.clone(), item.node.edit(), std::mem::discriminant(&item.kind))
+fn seat<'a>(line: &Line<'a>) -> Seat<'a> {
+    let step = line.step().as_spelled();
+    let remark = line.remark().filter(|remark| !matches!(remark, Remark::Large { .. }));
+    let is_nameless = matches!(step, Step::Index { label: Label::Nameless, .. });
+    let value = is_nameless.then(|| line.node.after().or(line.node.before())).flatten();
+    (step, line.sign, remark.map(std::mem::discriminant), value)
 }
 
-impl<'i, 'a> Finder<'i, 'a> {
-    fn new(items: &'i [Item<'a>]) -> Self {
-        Self { items, next: 0, index: None }
+impl<'l, 'a> Finder<'l, 'a> {
+    fn new(lines: &'l [Line<'a>]) -> Self {
+        Self { lines, next: 0, index: None }
     }
 
-    fn find(&mut self, wanted: &Item<'a>) -> Option<&'i Item<'a>> {
-        let wanted = place(wanted);
-        if self.items.get(self.next).is_none_or(|item| place(item) != wanted) {
+    fn find(&mut self, wanted: &Line<'a>) -> Option<&'l Line<'a>> {
+        let wanted = seat(wanted);
+        if self.lines.get(self.next).is_none_or(|line| seat(line) != wanted) {
             let index =
-                self.index.get_or_insert_with(|| self.items.iter().map(place).zip(0..).collect());
+                self.index.get_or_insert_with(|| self.lines.iter().map(seat).zip(0..).collect());
             self.next = *index.get(&wanted)?;
         }
         self.next += 1;
-        self.items.get(self.next - 1)
+        self.lines.get(self.next - 1)
     }
 }

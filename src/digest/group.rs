@@ -1,175 +1,171 @@
 //! Says a change once, however many resources and plans have it.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use foldhash::HashMap;
+use foldhash::fast::FixedState;
 
-use super::body::body;
-use super::line::{Line, Role, Sign};
-use super::{Detail, Topic, wording};
+use super::gather::{gather, numbered};
+use super::note::notes;
+use super::part::parts;
+use super::{Detail, Doubts, Line, Note, Part, Remark, Sign, Topic, select};
 use crate::parallel;
-use crate::tree::{Action, Change};
+use crate::tree::{Action, Change, Content, Edit, Node};
 
-/// Addresses that have one action and the same lines.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// Addresses that have one action and equal lines.
+#[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Group {
+pub struct Group<'a> {
     /// What is done to each.
-    pub action: Action,
+    pub action: &'a Action,
     /// The addresses, in the order of the plans. There is at least one.
-    pub members: Vec<Member>,
-    /// The lines: first those that all the plans share, then those of only some.
-    pub parts: Vec<Part>,
+    pub members: Vec<Member<'a>>,
+    /// The first member's lines: those that all the plans share, then those of only some.
+    pub parts: Vec<Part<'a>>,
+    /// What the members' changes may differ in, though their lines do not.
+    pub doubts: Doubts,
 }
 
 /// One address in a [`Group`].
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Member {
-    /// The address, with the key of a deposed object.
-    pub address: String,
-    /// Why and how it changes, such as `replaced because of ami`. It may be empty.
-    pub note: String,
+pub struct Member<'a> {
+    /// The change, as the first of its plans has it.
+    pub change: &'a Change,
+    /// Why and how it changes.
+    pub notes: Vec<Note<'a>>,
     /// The positions in [`Digest::plans`](super::Digest::plans) of the plans that have this
     /// change. Empty if all do.
     pub plans: Vec<usize>,
 }
 
-/// Lines that the same plans have.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Part {
-    /// The positions of those plans. Empty if they are all that have the address.
-    pub plans: Vec<usize>,
-    /// The lines. There is at least one.
-    pub lines: Vec<Line>,
-}
-
-impl Group {
-    /// Returns the one line of a group that is one address with one short value, as most
-    /// outputs are, so that it can go beside the address.
-    pub fn only_value(&self) -> Option<&Line> {
-        let ([member], [part]) = (self.members.as_slice(), self.parts.as_slice()) else {
-            return None;
-        };
-        let [line] = part.lines.as_slice() else { return None };
-        (member.plans.is_empty() && part.plans.is_empty() && line.is_bare_value()).then_some(line)
-    }
-
-    /// Returns Terraform's symbol for the action, such as `~` or `-/+`.
-    pub fn symbol(&self) -> &'static str {
-        match self.action {
-            Action::Create => "+",
-            Action::Read => "<=",
-            Action::Update => "~",
-            Action::Delete => "-",
-            Action::DeleteThenCreate => "-/+",
-            Action::CreateThenDelete => "+/-",
-            Action::CreateAndForget => "+/.",
-            Action::Forget => ".",
-            Action::Invoke => ">",
-            Action::NoOp | Action::Open => "=",
-            Action::Other(_) => "?",
-        }
-    }
-}
-
 /// A change, and the position of its plan unless the section says which that is.
+#[derive(Clone, Copy)]
 pub(super) struct Listing<'a> {
     pub(super) plan: Option<usize>,
     pub(super) change: &'a Change,
 }
 
-pub(super) fn groups(
+/// What all the sections of a digest are made with.
+#[derive(Clone, Copy)]
+pub(super) struct Settings {
+    pub(super) plans: usize,
+    pub(super) detail: Detail,
+    pub(super) is_parallel: bool,
+}
+
+pub(super) fn groups<'a>(
     topic: Topic,
-    listings: &[Listing<'_>],
-    plans: usize,
-    detail: Detail,
-    parallel: bool,
-) -> Vec<Group> {
-    let mut repeats = HashMap::<_, usize>::default();
-    let keyed = listings.iter().map(|listing| {
-        let change = listing.change;
-        let heading = (wording::address(change), wording::note(change, topic), &change.action);
-        // One plan may invoke an action twice, and that is no repetition across plans.
-        let repeat = repeats.entry((listing.plan, &change.address, &change.deposed)).or_default();
-        *repeat += 1;
-        ((heading, *repeat), listing)
+    listings: &[Listing<'a>],
+    settings: Settings,
+) -> Vec<Group<'a>> {
+    let Settings { plans, detail, is_parallel } = settings;
+    // One plan may invoke an action twice, and that is no repetition across plans.
+    let mut number = numbered();
+    let addresses = gather(listings.iter().map(|&listing| {
+        let Change { address, deposed, action, .. } = listing.change;
+        let (_, repeat) = number((listing.plan, address, deposed));
+        ((address, deposed, repeat, action, notes(listing.change, topic)), listing)
+    }));
+    let is_grouped = detail != Detail::Expanded && topic != Topic::Outputs;
+    let bodies = parallel::map(is_parallel, &addresses, |((.., action, _), listings)| {
+        let is_pair = topic == Topic::Different && listings.len() == plans;
+        let parts =
+            if is_pair { differing_parts(listings, detail) } else { parts_of(listings, detail) };
+        Body::new(action, parts, is_grouped && addresses.len() > 1)
     });
-    let across_plans = gather(keyed);
-    let singles =
-        parallel::map(parallel, &across_plans, |(((address, note, action), _), listings)| {
-            let in_plans: Vec<_> = listings.iter().filter_map(|listing| listing.plan).collect();
-            let is_everywhere = in_plans.len() == plans;
-            let parts = if topic == Topic::Different && is_everywhere {
-                differing_parts(listings, detail)
-            } else {
-                parts(listings, detail)
-            };
-            let plans = if is_everywhere { Vec::new() } else { in_plans };
-            (
-                ((*action).clone(), parts),
-                Member { address: address.clone(), note: note.clone(), plans },
-            )
-        });
-    let group = |((action, parts), members)| Group { action, members, parts };
-    if detail == Detail::Expanded || topic == Topic::Outputs {
-        return singles.into_iter().map(|(change, member)| group((change, vec![member]))).collect();
+    let addresses = addresses.into_iter().map(|((.., notes), listings)| (notes, listings));
+    let group = |(body, addresses)| Group::new(body, addresses, plans);
+    let bodies = bodies.into_iter().zip(addresses);
+    if is_grouped {
+        gather(bodies).into_iter().map(group).collect()
+    } else {
+        bodies.map(|(body, address)| group((body, vec![address]))).collect()
     }
-    gather(singles).into_iter().map(group).collect()
 }
 
-/// Collects the values of each key, with the keys in the order in which they first come.
-fn gather<K: Hash + Eq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
-    let mut gathered = indexmap::IndexMap::<K, Vec<V>, foldhash::fast::RandomState>::default();
-    for (key, value) in pairs {
-        gathered.entry(key).or_default().push(value);
-    }
-    gathered.into_iter().collect()
+/// What the members of a group share. It is hashed once, on the thread that made it.
+#[derive(PartialEq, Eq)]
+struct Body<'a> {
+    hash: u64,
+    action: &'a Action,
+    parts: Vec<Part<'a>>,
 }
 
-/// Sorts the lines of one address by the plans that have them.
-fn parts(listings: &[&Listing<'_>], detail: Detail) -> Vec<Part> {
-    let mut bodies: Vec<_> = listings.iter().map(|listing| body(listing.change, detail)).collect();
-    if bodies.windows(2).all(|pair| pair.first() == pair.last()) {
-        let lines = bodies.pop().filter(|lines| !lines.is_empty());
-        return lines.map(|lines| Part { plans: Vec::new(), lines }).into_iter().collect();
+impl<'a> Body<'a> {
+    fn new(action: &'a Action, parts: Vec<Part<'a>>, is_compared: bool) -> Self {
+        let hash = if is_compared { FixedState::default().hash_one((action, &parts)) } else { 0 };
+        Self { hash, action, parts }
     }
-    let entries = listings.iter().zip(&bodies).flat_map(|(listing, lines)| {
-        // A line stays together with those nested under it.
-        let mut repeats = HashMap::<_, usize>::default();
-        lines.chunk_by(|_, next| next.depth() > 0).map(move |entry| {
-            let repeat = repeats.entry(entry).or_default();
-            *repeat += 1;
-            ((entry, *repeat), listing.plan.unwrap_or_default())
-        })
-    });
-    let by_plans = gather(gather(entries).into_iter().map(|((entry, _), plans)| (plans, entry)));
-    let mut parts: Vec<_> = (by_plans.into_iter())
-        .map(|(plans, entries)| Part {
-            plans: if plans.len() == listings.len() { Vec::new() } else { plans },
-            lines: entries.concat(),
-        })
-        .collect();
-    parts.sort_by_key(|part| !part.plans.is_empty());
-    parts
 }
 
-/// Like [`parts`], for changes that are known to differ, though folding may hide how.
-fn differing_parts(listings: &[&Listing<'_>], detail: Detail) -> Vec<Part> {
-    let shows_how = |parts: &Vec<Part>| parts.iter().any(|part| !part.plans.is_empty());
-    let mut folded = parts(listings, detail);
+impl Hash for Body<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+impl<'a> Group<'a> {
+    fn new(body: Body<'a>, addresses: Vec<(Vec<Note<'a>>, Vec<Listing<'a>>)>, all: usize) -> Self {
+        let mut doubts = Doubts::default();
+        if let [(_, first), others @ ..] = addresses.as_slice()
+            && !body.parts.is_empty()
+        {
+            // An address may be in more plans than the first, if they all have the same lines.
+            let pairs = others.iter().flat_map(|(_, other)| first.iter().cycle().zip(other));
+            for (first, other) in pairs.map(|(a, b)| (a.change.root(), b.change.root())) {
+                doubts.add(first);
+                doubts.add(other);
+                doubts.folded = doubts.folded || !have_equal_edits(first, other);
+            }
+        }
+        let member = |(notes, listings): (_, Vec<Listing<'a>>)| {
+            let mut plans: Vec<_> = listings.iter().filter_map(|listing| listing.plan).collect();
+            plans.truncate(if plans.len() == all { 0 } else { all });
+            Some(Member { change: listings.first()?.change, notes, plans })
+        };
+        let members = addresses.into_iter().filter_map(member).collect();
+        Self { action: body.action, members, parts: body.parts, doubts }
+    }
+}
+
+/// Returns whether two nodes have the same edits, whatever they keep and whatever is unknown.
+fn have_equal_edits(a: Node<'_>, b: Node<'_>) -> bool {
+    fn edits(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+        node.children().filter(|child| child.is_noteworthy())
+    }
+
+    let is_text = matches!(a.content(), Content::Lines(_));
+    let is_equal_pair = |(a, b): (Node<'_>, Node<'_>)| {
+        (is_text || a.step().as_spelled() == b.step().as_spelled()) && have_equal_edits(a, b)
+    };
+    a.edit() == b.edit()
+        && match (a.content(), b.content()) {
+            (Content::Unknown { .. }, Content::Unknown { .. }) => true,
+            // It only moves, or is a cause of replacement.
+            _ if a.edit() == Edit::Keep => true,
+            _ if edits(a).next().is_none() => (a.before(), a.after()) == (b.before(), b.after()),
+            _ => edits(a).count() == edits(b).count() && edits(a).zip(edits(b)).all(is_equal_pair),
+        }
+}
+
+fn parts_of<'a>(listings: &[Listing<'a>], detail: Detail) -> Vec<Part<'a>> {
+    let body = |it: &Listing<'a>| (it.plan.unwrap_or_default(), select::lines(it.change, detail));
+    parts(listings.iter().map(body).collect())
+}
+
+/// Like [`parts_of`], for changes that are known to differ, though folding may hide how.
+fn differing_parts<'a>(listings: &[Listing<'a>], detail: Detail) -> Vec<Part<'a>> {
+    let shows_how = |parts: &[Part<'_>]| parts.iter().any(|part| !part.plans.is_empty());
+    let mut folded = parts_of(listings, detail);
     if detail == Detail::Summary || shows_how(&folded) {
         return folded;
     }
-    let mut expanded = parts(listings, Detail::Expanded);
+    let expanded = parts_of(listings, Detail::Expanded);
     if shows_how(&expanded) {
-        expanded.retain(|part| !part.plans.is_empty());
-        folded.extend(expanded);
-    } else {
-        let remark = "they differ in a hidden value, or in one that the change carries over";
-        let lines = vec![Line::new(0, Sign::Update).with(Role::Cause, remark)];
-        folded.push(Part { plans: Vec::new(), lines });
+        folded.extend(expanded.into_iter().filter(|part| !part.plans.is_empty()));
+    } else if let Some(listing) = listings.first() {
+        let line = Line::remarking(listing.change.root(), Sign::Update, Remark::UnseenDifference);
+        folded.push(Part { plans: Vec::new(), lines: vec![line] });
     }
     folded
 }

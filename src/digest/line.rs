@@ -1,25 +1,27 @@
-//! One line of a digest.
+//! One thing that a digest says of a value.
 
 use std::hash::{Hash, Hasher};
 
-use smallvec::SmallVec;
+use crate::tree::{Content, Data, Edit, Encoding, Hidden, Node, Path, Recoding, Step, Value};
 
-use crate::span::narrow;
-
-/// The width that lines are fitted to. A value that cannot be split makes its line longer.
-pub(super) const WIDTH: usize = 110;
-
-/// A line of text, with the role of each piece.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Line {
-    depth: usize,
-    sign: Sign,
-    text: String,
-    /// Where each piece ends.
-    pieces: SmallVec<[(u32, Role); 2]>,
+/// A claim about one node. Lines nest as their nodes do, so a line's path is the
+/// [steps](Line::step) of those around it and then its own.
+///
+/// Two lines are equal if they claim the same, whatever else their nodes hold.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Line<'a> {
+    /// The node, which has the two sides.
+    pub node: Node<'a>,
+    /// What happens to it.
+    pub sign: Sign,
+    /// Whether it causes its resource to be replaced.
+    pub is_cause: bool,
+    /// What is said of it.
+    pub claim: Claim<'a>,
 }
 
-/// What a [`Line`] says of its value.
+/// What happens to the value of a [`Line`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Sign {
@@ -31,8 +33,231 @@ pub enum Sign {
     Delete,
     /// It is known only after apply.
     Unknown,
-    /// It stays, or the line is a remark.
+    /// It stays, and is there to say where a change is.
     Context,
+}
+
+/// What a [`Line`] says.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Claim<'a> {
+    /// The node's sides, in full. Neither has members.
+    Value,
+    /// What there is to say inside a collection or a document, or of the two halves of a change
+    /// of kind.
+    Inside {
+        /// The lines, of which one node may have several.
+        lines: Vec<Line<'a>>,
+        /// Whether they spell out a whole value, apart from what is not set.
+        is_whole: bool,
+    },
+    /// An old value that gives way to an unknown one or, if the sign is not `Unknown`, to null.
+    Superseded(Box<Line<'a>>),
+    /// The lines of a text that changes.
+    Text(Vec<Passage<'a>>),
+    /// A fact that stands in the place of values.
+    Remark(Box<Remark<'a>>),
+}
+
+/// A stretch of a text that changes.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Passage<'a> {
+    /// A line that stays.
+    Kept(&'a str),
+    /// How many lines stay and are left out.
+    Skipped(usize),
+    /// Lines that give way to others.
+    Changed {
+        /// The lines that go, if any.
+        old: Vec<&'a str>,
+        /// The lines that come, if any.
+        new: Vec<&'a str>,
+    },
+}
+
+/// A fact about a node that its values do not show, or that stands for them.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Remark<'a> {
+    /// An element changes places with others.
+    Moved(Move),
+    /// Many elements of a list do.
+    Reordered(Vec<Move>),
+    /// The plan calls a part of the value unknown, but not which.
+    PartlyUnknown,
+    /// The form of a string changes.
+    Recoded(Recoding),
+    /// A string changes, and nothing that it holds does.
+    OnlyLayout(Encoding),
+    /// An old value that is too large to show.
+    Large {
+        /// How large it is.
+        size: Size,
+        /// Some members that tell which value it is.
+        gist: Vec<Line<'a>>,
+    },
+    /// An attribute has all the lines of an earlier one. Any that it has besides come next.
+    Echo(Echo<'a>),
+    /// Values that are counted and named, but not shown.
+    Folded(Fold, Vec<Tally>),
+    /// The plan calls for a change, and both sides look alike.
+    NoDifference {
+        /// Whether a secret may have been replaced on both sides before the plan was read.
+        has_secrets: bool,
+    },
+    /// Two plans make different changes that look alike.
+    UnseenDifference,
+}
+
+/// The old and the new position of an element.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// The old position.
+    pub from: usize,
+    /// The new position.
+    pub to: usize,
+}
+
+/// How much a value holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Size {
+    /// Scalars, secrets and empty collections, nulls aside.
+    Values(usize),
+    /// Lines of text.
+    Lines(usize),
+    /// Characters of one line.
+    Characters(usize),
+}
+
+/// How one attribute repeats the change of another.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Echo<'a> {
+    /// The key of the earlier attribute.
+    pub original: &'a str,
+    /// The path inside the original of each of its lines that this attribute lacks.
+    pub exceptions: Vec<Path>,
+    /// Whether this attribute has lines of its own.
+    pub has_more: bool,
+    /// What the two may differ in all the same.
+    pub doubts: Doubts,
+}
+
+/// What may differ between changes that have the same lines.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Doubts {
+    /// Secrets that change.
+    pub hidden: bool,
+    /// Values that are known only after apply.
+    pub unknown: bool,
+    /// Values that are only counted, or that a filter ignores.
+    pub folded: bool,
+}
+
+/// Why values are only counted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fold {
+    /// Each side is null, empty or an object of nulls.
+    Blank,
+    /// The provider computes them during apply.
+    Unknown,
+}
+
+/// The folded values of one attribute.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Tally {
+    /// How many they are.
+    pub count: usize,
+    /// The paths from the root of the first few. There is at least one.
+    pub paths: Vec<Path>,
+}
+
+impl<'a> Line<'a> {
+    /// Returns how the node is reached from that of the line around it. A line about a root has
+    /// [`Step::Whole`].
+    pub fn step(&self) -> Step<'a> {
+        self.node.step()
+    }
+
+    /// Returns the lines directly inside.
+    pub fn inside(&self) -> &[Self] {
+        match &self.claim {
+            Claim::Inside { lines, .. } => lines,
+            _ => &[],
+        }
+    }
+
+    /// Returns the remark, if that is the claim.
+    pub fn remark(&self) -> Option<&Remark<'a>> {
+        match &self.claim {
+            Claim::Remark(remark) => Some(remark),
+            _ => None,
+        }
+    }
+
+    /// Calls `visitor` with the path to this line and to each inside it, outer lines first.
+    pub fn visit(&self, mut visitor: impl FnMut(&[Step<'a>], &Self)) {
+        self.visit_from(&mut Vec::new(), &mut visitor);
+    }
+
+    fn visit_from(&self, path: &mut Vec<Step<'a>>, visitor: &mut impl FnMut(&[Step<'a>], &Self)) {
+        let depth = path.len();
+        path.extend(Some(self.step()).filter(|step| *step != Step::Whole));
+        visitor(path, self);
+        for line in self.inside() {
+            line.visit_from(path, visitor);
+        }
+        path.truncate(depth);
+    }
+
+    pub(super) fn new(node: Node<'a>, sign: Sign, claim: Claim<'a>) -> Self {
+        Self { node, sign, is_cause: false, claim }
+    }
+
+    pub(super) fn remarking(node: Node<'a>, sign: Sign, remark: Remark<'a>) -> Self {
+        Self::new(node, sign, Claim::Remark(Box::new(remark)))
+    }
+
+    /// Returns all that the line says, apart from where and whether it is a cause.
+    pub(super) fn gist(&self) -> (Sign, &Claim<'a>, Option<Shown<'a>>) {
+        let shows_sides =
+            self.claim == Claim::Value || matches!(self.remark(), Some(Remark::Moved(_)));
+        let shown = || {
+            let data = |side: Option<Value<'a>>| side.map(Value::data);
+            let hidden =
+                if let Content::Hidden(it) = self.node.content() { Some(it) } else { None };
+            Shown::Sides(data(self.node.before()), data(self.node.after()), hidden)
+        };
+        // Only its brackets tell an empty list from an empty object.
+        let brackets = || self.node.shape().map(|shape| Shown::Brackets(shape.is_keyed()));
+        (self.sign, &self.claim, if shows_sides { Some(shown()) } else { brackets() })
+    }
+}
+
+/// What a line shows of its own node.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Shown<'a> {
+    Sides(Option<Data<'a>>, Option<Data<'a>>, Option<Hidden>),
+    /// Whether they are those of an object.
+    Brackets(bool),
+}
+
+impl PartialEq for Line<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.step().as_spelled(), self.is_cause, self.gist())
+            == (other.step().as_spelled(), other.is_cause, other.gist())
+    }
+}
+
+impl Eq for Line<'_> {}
+
+impl Hash for Line<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.step().as_spelled(), self.is_cause, self.gist()).hash(state);
+    }
 }
 
 impl Sign {
@@ -46,86 +271,31 @@ impl Sign {
             Self::Context => " ",
         }
     }
-}
 
-/// What a piece of a [`Line`] is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Role {
-    /// A path, or punctuation.
-    Plain,
-    /// An old value.
-    Old,
-    /// The words of an old value that go.
-    OldWords,
-    /// A new value.
-    New,
-    /// The words of a new value that come.
-    NewWords,
-    /// A remark, or context.
-    Note,
-    /// The label of a cause of replacement.
-    Cause,
-}
-
-impl Line {
-    /// Returns how many lines this one is nested under. A line's children follow it directly.
-    pub fn depth(&self) -> usize {
-        self.depth
-    }
-
-    /// Returns what the line says of its value.
-    pub fn sign(&self) -> Sign {
-        self.sign
-    }
-
-    /// Returns the text, without indentation or sign.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// Returns the text in pieces.
-    pub fn pieces(&self) -> impl Iterator<Item = (Role, &str)> {
-        self.pieces.iter().scan(0, |start, &(end, role)| {
-            let end = end as usize;
-            Some((role, self.text.get(std::mem::replace(start, end)..end)?))
-        })
-    }
-
-    /// Returns whether the line is a value with no path before it, as an output's may be.
-    pub fn is_bare_value(&self) -> bool {
-        self.pieces.first().is_some_and(|piece| piece.1 != Role::Plain)
-    }
-
-    pub(super) fn new(depth: usize, sign: Sign) -> Self {
-        Self { depth, sign, text: String::new(), pieces: SmallVec::new() }
-    }
-
-    /// Makes room for the text at once, where its length is known.
-    pub(super) fn sized(mut self, bytes: usize) -> Self {
-        self.text.reserve_exact(bytes);
-        self
-    }
-
-    /// Adds text that is already safe to print.
-    pub(super) fn with(self, role: Role, text: &str) -> Self {
-        self.write(role, |out| out.push_str(text))
-    }
-
-    pub(super) fn write(mut self, role: Role, write: impl FnOnce(&mut String)) -> Self {
-        let start = self.text.len();
-        write(&mut self.text);
-        match self.pieces.last_mut() {
-            _ if self.text.len() == start => {}
-            Some((end, last)) if *last == role => *end = narrow(self.text.len()),
-            _ => self.pieces.push((narrow(self.text.len()), role)),
+    /// A node that looks kept has a line only as a cause of replacement, so it does change.
+    pub(super) fn of(node: Node<'_>) -> Self {
+        match node.edit() {
+            Edit::Create => Self::Create,
+            Edit::Delete => Self::Delete,
+            Edit::Keep | Edit::Update => Self::Update,
         }
-        self
     }
 }
 
-impl Hash for Line {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.depth, self.sign, &self.text).hash(state);
+impl Doubts {
+    /// Returns whether there is no doubt, so that the changes are the same.
+    pub fn is_none(self) -> bool {
+        self == Self::default()
+    }
+
+    /// Adds the doubts that the changes in `node` raise, whatever they are compared with.
+    pub(super) fn add(&mut self, node: Node<'_>) {
+        self.unknown |= node.contains_unknown();
+        self.folded |= node.contains_ignored();
+        node.visit(|_, node| {
+            let is_open = node.edit() != Edit::Keep && node.contains_secret();
+            self.hidden |= is_open && node.children().next().is_none();
+            is_open && !self.hidden
+        });
     }
 }

@@ -1,11 +1,11 @@
-//! What a reviewer reads: changes by path, folded and grouped.
+//! What a reviewer is told, as data: changes by path, folded and grouped.
 //!
-//! A [`Digest`] is the content of the `review`, `markdown` and `html` formats, which only lay
-//! it out. All its text is safe to print: it is on one line and has no control character but
-//! the tab.
+//! A [`Digest`] decides what is said. It has no words, widths or escapes: those come with a
+//! [`Report`](crate::render::report::Report). Its text is the plan's own, as in the tree.
 //!
 //! ```
-//! use plandiff::digest::{Detail, Digest};
+//! use plandiff::digest::{Claim, Detail, Digest};
+//! use plandiff::tree::Path;
 //!
 //! let plan = plandiff::Plan::parse(r#"{"format_version": "1.2", "resource_changes": [{
 //!     "address": "demo_app.web",
@@ -18,44 +18,54 @@
 //! let diff = plandiff::diff(&plan, &plandiff::Options::default())?;
 //!
 //! let digest = Digest::new(&[("prod", &diff)], Detail::Folded);
-//! let line = &digest.sections[0].groups[0].parts[0].lines[0];
-//! assert_eq!(line.text(), r#"spec.env["MODE"].value = "a" -> "b""#);
-//! # Ok::<(), plandiff::Error>(())
+//! let mut values = Vec::new();
+//! digest.sections[0].groups[0].parts[0].lines[0].visit(|steps, line| {
+//!     if line.claim == Claim::Value {
+//!         values.push((Path::new(steps), line.node.after().and_then(|new| new.as_str())));
+//!     }
+//! });
+//! assert_eq!(values, [(r#"spec.env["MODE"].value"#.parse()?, Some("b"))]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod body;
+mod blank;
+mod context;
 mod echo;
+mod gather;
 mod group;
-mod inline;
-mod item;
-mod label;
-mod layout;
 mod line;
-mod nature;
+mod note;
 mod notice;
+mod part;
+mod select;
+mod size;
 mod text;
-mod wording;
 
 use std::cmp::Reverse;
 
-use group::Listing;
-pub use group::{Group, Member, Part};
-pub use line::{Line, Role, Sign};
-pub use notice::{Notice, Severity, notices};
+pub use group::{Group, Member};
+use group::{Listing, Settings};
+pub use line::{Claim, Doubts, Echo, Fold, Line, Move, Passage, Remark, Sign, Size, Tally};
+pub use note::Note;
+pub use notice::{Fact, Notice, Severity, notices};
+pub use part::Part;
 
-use crate::escape;
-use crate::tree::{Action, Change, Comparison, Diff, Summary};
+use crate::tree::{Action, Change, Comparison, Diff};
 
-/// One or several plans, ready to be laid out.
+/// What there is to say of one or several plans. It borrows their diffs.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Digest {
-    /// For a comparison, its result in one sentence.
-    pub verdict: Option<String>,
-    /// The totals and notices of each plan.
-    pub plans: Vec<Overview>,
+pub struct Digest<'a> {
+    /// The comparison, if this is the digest of one.
+    pub comparison: Option<&'a Comparison>,
+    /// What there is to say of the plans together.
+    pub notices: Vec<Notice>,
+    /// Each plan as a whole.
+    pub plans: Vec<Overview<'a>>,
     /// The sections that have anything in them, the most worrying first.
-    pub sections: Vec<Section>,
+    pub sections: Vec<Section<'a>>,
+    /// How much is said.
+    pub detail: Detail,
 }
 
 /// How much a digest says of each change.
@@ -74,25 +84,23 @@ pub enum Detail {
 /// What there is to say of one plan as a whole.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Overview {
+pub struct Overview<'a> {
     /// What the caller calls the plan.
     pub label: String,
-    /// The totals.
-    pub summary: Summary,
-    /// The totals as a sentence. It is `No changes.` only for a plan that is sound.
-    pub headline: String,
-    /// Errors, failing checks and notes on what is not shown.
+    /// The diff, which has the totals.
+    pub diff: &'a Diff,
+    /// Errors, findings, failing checks and notes on what is not shown.
     pub notices: Vec<Notice>,
 }
 
 /// Changes that are read together.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Section {
+pub struct Section<'a> {
     /// What they have in common.
     pub topic: Topic,
     /// The changes.
-    pub groups: Vec<Group>,
+    pub groups: Vec<Group<'a>>,
 }
 
 /// What a [`Section`] is about.
@@ -119,126 +127,93 @@ pub enum Topic {
     Same,
 }
 
-impl Topic {
-    /// Returns a heading.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Destructive => "Destroyed or replaced",
-            Self::Changes => "Changes",
-            Self::Deferred => "Deferred to a later plan",
-            Self::Drift => "Changed outside Terraform",
-            Self::Outputs => "Outputs",
-            Self::Different => "Different in the two plans",
-            Self::OnlyNew => "Only in the new plan",
-            Self::OnlyOld => "Only in the old plan",
-            Self::Same => "The same in both plans",
-        }
-    }
-}
-
-impl Digest {
+impl<'a> Digest<'a> {
     /// Digests the diffs of one or several plans, each with a label. A change that several
     /// plans make is there once.
-    pub fn new(plans: &[(&str, &Diff)], detail: Detail) -> Self {
-        let section = |topic, select: fn(&Diff) -> Vec<&Change>| {
-            let numbered = plans.iter().enumerate();
-            let listings = numbered.flat_map(|(plan, (_, diff))| {
+    pub fn new(plans: &[(&str, &'a Diff)], detail: Detail) -> Self {
+        let listed = |topic, select: fn(&Diff) -> Vec<&Change>| {
+            let listings = plans.iter().enumerate().flat_map(|(plan, &(_, diff))| {
                 select(diff).into_iter().map(move |change| Listing { plan: Some(plan), change })
             });
-            let parallel = plans.iter().any(|(_, diff)| diff.is_parallel);
-            Section::new(topic, &listings.collect::<Vec<_>>(), plans.len(), detail, parallel)
+            (topic, listings.collect())
         };
         let sections = [
-            section(Topic::Destructive, |diff| {
-                planned(diff).filter(|c| is_destructive(c)).collect()
+            listed(Topic::Destructive, |diff| {
+                diff.applied().filter(|it| it.action.is_destructive()).collect()
             }),
-            section(Topic::Changes, |diff| planned(diff).filter(|c| !is_destructive(c)).collect()),
-            section(Topic::Deferred, |diff| all(diff).filter(|c| c.deferred.is_some()).collect()),
-            section(Topic::Drift, |diff| diff.drift.iter().collect()),
-            section(Topic::Outputs, |diff| diff.outputs.iter().collect()),
+            listed(Topic::Changes, |diff| {
+                diff.applied().filter(|it| !it.action.is_destructive()).collect()
+            }),
+            listed(Topic::Deferred, |diff| diff.deferred().collect()),
+            listed(Topic::Drift, |diff| diff.drift.iter().collect()),
+            listed(Topic::Outputs, |diff| diff.outputs.iter().collect()),
         ];
-        Self::assemble(None, plans, sections)
+        Self::assemble(plans, &sections, detail)
     }
 
     /// Digests a comparison. Its plans are labelled `old` and `new`.
-    pub fn of_comparison(comparison: &Comparison, detail: Detail) -> Self {
+    pub fn of_comparison(comparison: &'a Comparison, detail: Detail) -> Self {
         let Comparison { old, new, same, different, only_old, only_new, .. } = comparison;
-        let both = different.iter().flat_map(|(old, new)| [(0, old), (1, new)]);
-        let both: Vec<_> =
-            both.map(|(plan, change)| Listing { plan: Some(plan), change }).collect();
-        let section = |topic, changes: &[Change]| {
-            let listings: Vec<_> =
-                changes.iter().map(|change| Listing { plan: None, change }).collect();
-            Section::new(topic, &listings, 2, detail, new.is_parallel)
+        let pairs = different.iter().flat_map(|(old, new)| [(0, old), (1, new)]);
+        let pairs = pairs.map(|(plan, change)| Listing { plan: Some(plan), change });
+        let listed = |changes: &'a [Change]| {
+            changes.iter().map(|change| Listing { plan: None, change }).collect()
         };
         let sections = [
-            Section::new(Topic::Different, &both, 2, detail, new.is_parallel),
-            section(Topic::OnlyNew, only_new),
-            section(Topic::OnlyOld, only_old),
-            section(Topic::Same, same),
+            (Topic::Different, pairs.collect()),
+            (Topic::OnlyNew, listed(only_new)),
+            (Topic::OnlyOld, listed(only_old)),
+            (Topic::Same, listed(same)),
         ];
-        Self::assemble(Some(wording::verdict(comparison)), &[("old", old), ("new", new)], sections)
+        Self {
+            comparison: Some(comparison),
+            notices: notice::differences(comparison).into_iter().collect(),
+            ..Self::assemble(&[("old", old), ("new", new)], &sections, detail)
+        }
     }
 
-    /// Returns the labels of `plans`, as [`Member::plans`] and [`Part::plans`] give them.
-    pub fn labels(&self, plans: &[usize]) -> String {
-        let labels = plans.iter().filter_map(|&plan| self.plans.get(plan));
-        labels.map(|plan| plan.label.as_str()).collect::<Vec<_>>().join(", ")
+    /// Returns whether the caller allowed threads for any of the diffs.
+    pub(crate) fn is_parallel(&self) -> bool {
+        self.plans.iter().any(|plan| plan.diff.is_parallel)
     }
 
     fn assemble(
-        verdict: Option<String>,
-        plans: &[(&str, &Diff)],
-        sections: impl IntoIterator<Item = Section>,
+        plans: &[(&str, &'a Diff)],
+        sections: &[(Topic, Vec<Listing<'a>>)],
+        detail: Detail,
     ) -> Self {
-        let overview = |&(label, diff): &(&str, &Diff)| Overview {
-            label: escape::line(label).into_owned(),
-            summary: diff.summary,
-            headline: wording::headline(diff),
+        let overview = |&(label, diff): &(&str, &'a Diff)| Overview {
+            label: label.to_owned(),
+            diff,
             notices: notices(diff),
         };
-        Self {
-            verdict,
-            plans: plans.iter().map(overview).collect(),
-            sections: sections.into_iter().filter(|section| !section.groups.is_empty()).collect(),
-        }
+        let plans = plans.iter().map(overview).collect();
+        let digest =
+            Self { comparison: None, notices: Vec::new(), plans, sections: Vec::new(), detail };
+        let settings =
+            Settings { plans: digest.plans.len(), detail, is_parallel: digest.is_parallel() };
+        let sections = sections.iter().filter(|(_, listings)| !listings.is_empty());
+        let sections = sections.map(|(topic, listings)| Section::new(*topic, listings, settings));
+        Self { sections: sections.collect(), ..digest }
     }
 }
 
-impl Section {
-    fn new(
-        topic: Topic,
-        listings: &[Listing<'_>],
-        plans: usize,
-        detail: Detail,
-        parallel: bool,
-    ) -> Self {
-        let mut groups = group::groups(topic, listings, plans, detail, parallel);
+impl<'a> Section<'a> {
+    fn new(topic: Topic, listings: &[Listing<'a>], settings: Settings) -> Self {
+        let mut groups = group::groups(topic, listings, settings);
         // Within one sort of action, the odd one out comes before the crowd.
         if topic != Topic::Outputs {
-            groups.sort_by_key(|group| (Reverse(concern(&group.action)), group.members.len() > 1));
+            groups.sort_by_key(|group| (Reverse(concern(group.action)), group.members.len() > 1));
         }
         Self { topic, groups }
     }
 }
 
-fn all(diff: &Diff) -> impl Iterator<Item = &Change> {
-    diff.resources.iter().chain(&diff.invocations).filter(|change| change.action != Action::Open)
-}
-
-fn planned(diff: &Diff) -> impl Iterator<Item = &Change> {
-    all(diff).filter(|change| change.deferred.is_none())
-}
-
-fn is_destructive(change: &Change) -> bool {
-    change.action.destroys() || change.action.replaces()
-}
-
 /// Ranks actions by how much they should worry a reviewer.
 fn concern(action: &Action) -> u8 {
     match action {
-        Action::Delete => 7,
         _ if action.replaces() => 6,
+        _ if action.destroys() => 7,
         Action::Other(_) | Action::Forget => 5,
         Action::Update => 4,
         Action::Create => 3,

@@ -1,27 +1,31 @@
 //! What a reader must know of a plan besides its changes.
 
 use crate::escape;
-use crate::plural::count;
-use crate::tree::Diff;
+use crate::tree::{Comparison, Diff, Finding, Level, Omitted};
 
-/// A fact about a whole plan. Its text is safe to print.
+/// How many findings of one rule, or differences of two plans, are listed.
+const MOST_LISTED: usize = 50;
+
+/// A fact about a whole plan.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Notice {
     /// How much it matters.
     pub severity: Severity,
-    /// One sentence.
-    pub title: String,
-    /// Lines that go with it, such as a failing check's messages.
+    /// What it is.
+    pub title: Fact,
+    /// Lines that go with it, such as a failing check's messages, safe to print.
     pub details: Vec<String>,
+    /// How many more findings or differences there are than lines. The `json` format has all.
+    pub unlisted: usize,
 }
 
 /// How much a [`Notice`] matters, from most to least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
-    /// The plan failed, or could not be read in full.
+    /// The plan failed, could not be read in full, or fails a gate.
     Error,
-    /// The plan is partial, or a check fails.
+    /// The plan is partial, a check fails or a rule warns.
     Warning,
     /// Something is not shown.
     Note,
@@ -38,39 +42,94 @@ impl Severity {
     }
 }
 
+/// What a [`Notice`] is about. It displays as one sentence without its full stop, safe to print.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fact {
+    /// Planning failed.
+    Failed,
+    /// This many entries could not be read.
+    Unreadable(usize),
+    /// A rule or a gate matches.
+    Findings {
+        /// What follows from that.
+        level: Level,
+        /// Where the rule is stated.
+        rule: String,
+        /// The rule's own words.
+        message: Option<String>,
+    },
+    /// The check with this address fails.
+    FailedCheck(String),
+    /// The plan does not cover everything.
+    Partial,
+    /// Two plans differ in this many ways.
+    Differences(usize),
+    /// Values are hidden because nothing says which are secret.
+    NeedsSchema,
+    /// Filters left something out.
+    Filtered(Omitted),
+    /// This many objects drifted in ways that nothing in the plan refers to.
+    IrrelevantDrift(usize),
+}
+
 /// Returns the notices of a diff, the most severe first.
 pub fn notices(diff: &Diff) -> Vec<Notice> {
-    let mut notices = Vec::new();
-    let mut add = |holds: bool, severity, title: &str, details: &[String]| {
-        if holds {
-            let lines = details.iter().flat_map(|detail| detail.lines());
-            let details = lines.map(|line| escape::line(line).into_owned()).collect();
-            notices.push(Notice { severity, title: escape::line(title).into_owned(), details });
-        }
-    };
-    let failed = "planning failed, so only the changes reached by then are listed";
-    add(diff.errored, Severity::Error, failed, &[]);
-    let unreadable = format!("{} could not be read", count(diff.unreadable.len(), "plan item"));
-    add(!diff.unreadable.is_empty(), Severity::Error, &unreadable, &diff.unreadable);
-    for check in &diff.failed_checks {
-        add(true, Severity::Warning, &format!("{} fails", check.address), &check.messages);
-    }
-    let partial = "this plan is partial (targeted or deferred), so other changes may be pending";
-    add(!diff.complete && !diff.errored, Severity::Warning, partial, &[]);
-    let blind =
-        "values are hidden, as this plan does not mark its secrets; --schema will show them";
-    add(diff.needs_schema, Severity::Note, blind, &[]);
-
-    let omitted = &diff.omitted;
-    let filtered = [(omitted.changes, "change"), (omitted.attributes, "attribute")];
-    let filtered: Vec<_> =
-        filtered.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| count(n, noun)).collect();
-    let title = format!("filters left out {}", filtered.join(" and "));
-    add(!filtered.is_empty(), Severity::Note, &title, &[]);
-    let drift = format!(
-        "the refresh of {} found differences that nothing in this plan refers to",
-        count(omitted.irrelevant_drift, "object")
-    );
-    add(omitted.irrelevant_drift > 0, Severity::Note, &drift, &[]);
+    let Diff { errored, unreadable, omitted, .. } = diff;
+    let plain = |holds: bool, fact| holds.then(|| Notice::new(fact, [""; 0]));
+    let findings = diff.findings.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule));
+    let findings = findings.filter_map(|findings| {
+        let Finding { level, rule, message, .. } = findings.first()?.clone();
+        Some(Notice::listing(Fact::Findings { level, rule, message }, findings.iter()))
+    });
+    let checks = diff.failed_checks.iter();
+    let mut notices: Vec<_> = (plain(*errored, Fact::Failed).into_iter())
+        .chain(
+            (!unreadable.is_empty())
+                .then(|| Notice::new(Fact::Unreadable(unreadable.len()), unreadable)),
+        )
+        .chain(findings)
+        .chain(checks.map(|it| Notice::new(Fact::FailedCheck(it.address.clone()), &it.messages)))
+        .chain(plain(!diff.complete && !errored, Fact::Partial))
+        .chain(plain(diff.needs_schema, Fact::NeedsSchema))
+        .chain(plain(omitted.changes + omitted.attributes > 0, Fact::Filtered(omitted.clone())))
+        .chain(plain(omitted.irrelevant_drift > 0, Fact::IrrelevantDrift(omitted.irrelevant_drift)))
+        .collect();
+    notices.sort_by_key(|notice| notice.severity);
     notices
+}
+
+/// Returns what sets two plans apart, which their lines may not show.
+pub(super) fn differences(comparison: &Comparison) -> Option<Notice> {
+    let differences = &comparison.differences;
+    let placed = differences.iter().map(|difference| match &difference.address {
+        Some(address) => format!("{}: {difference}", escape::line(address)),
+        None => difference.to_string(),
+    });
+    (!differences.is_empty()).then(|| Notice::listing(Fact::Differences(differences.len()), placed))
+}
+
+impl Notice {
+    fn new(title: Fact, details: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let severity = match title {
+            Fact::Failed | Fact::Unreadable(_) | Fact::Findings { level: Level::Fail, .. } => {
+                Severity::Error
+            }
+            Fact::Findings { .. } | Fact::FailedCheck(_) | Fact::Partial | Fact::Differences(_) => {
+                Severity::Warning
+            }
+            Fact::NeedsSchema | Fact::Filtered(_) | Fact::IrrelevantDrift(_) => Severity::Note,
+        };
+        let mut lines = Vec::new();
+        for detail in details {
+            lines.extend(detail.as_ref().lines().map(|line| escape::line(line).into_owned()));
+        }
+        Self { severity, title, details: lines, unlisted: 0 }
+    }
+
+    /// Makes a notice of the first items of a list that may have thousands.
+    fn listing(title: Fact, items: impl ExactSizeIterator<Item = impl ToString>) -> Self {
+        let unlisted = items.len().saturating_sub(MOST_LISTED);
+        Self { unlisted, ..Self::new(title, items.take(MOST_LISTED).map(|it| it.to_string())) }
+    }
 }

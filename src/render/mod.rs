@@ -1,11 +1,13 @@
-//! The formats. Each uses only what an outside crate could use.
+//! The formats.
 //!
 //! Every renderer writes in large pieces, so its output needs no buffer of its own.
 
 mod html;
 mod json;
 mod markdown;
+mod markup;
 mod output;
+pub mod report;
 mod review;
 mod terraform;
 mod totals;

@@ -87,7 +87,7 @@ impl<'w> Output<'w> {
         self.newline();
         self.paint(style, notice.severity.label());
         self.line(Style::new(), &format!("{place}: {}.", notice.title));
-        for detail in &notice.details {
+        for detail in super::report::details(notice) {
             self.line(Style::new(), &format!("  | {detail}"));
         }
     }

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anstyle::Style;
 
 use super::output::{CREATE, Color, DELETE, Output, QUIET, READ, STRONG, UPDATE};
-use crate::digest::{Digest, Group, Line, Role, Severity, Sign, Topic};
-use crate::plural;
+use crate::digest::{Digest, Severity, Sign, Topic};
+use crate::render::report::{Group, Report, Role, Row};
 use crate::tree::Action;
 
 /// Writes a digest for a terminal: what changes and what should worry you, in few lines.
@@ -14,13 +14,14 @@ use crate::tree::Action;
 /// # Errors
 ///
 /// If `out` fails.
-pub fn review(digest: &Digest, color: Color, mut out: impl Write) -> io::Result<()> {
+pub fn review(digest: &Digest<'_>, color: Color, mut out: impl Write) -> io::Result<()> {
+    let report = &Report::new(digest);
     let mut out = Output::new(&mut out, color);
-    overviews(digest, &mut out);
-    notices(digest, &[Severity::Error, Severity::Warning], &mut out);
-    for section in &digest.sections {
+    overviews(report, &mut out);
+    notices(report, &[Severity::Error, Severity::Warning], &mut out);
+    for section in &report.sections {
         let needs_title = section.topic != Topic::Changes
-            || digest.sections.first().is_some_and(|first| first.topic != Topic::Changes);
+            || report.sections.first().is_some_and(|first| first.topic != Topic::Changes);
         if needs_title {
             out.newline();
             out.line(STRONG.underline(), section.topic.title());
@@ -32,21 +33,21 @@ pub fn review(digest: &Digest, color: Color, mut out: impl Write) -> io::Result<
                 out.newline();
             }
             is_packed = output.is_some();
-            self::group(digest, group, output, &mut out);
+            self::group(report, group, output, &mut out);
         }
     }
-    notices(digest, &[Severity::Note], &mut out);
+    notices(report, &[Severity::Note], &mut out);
     out.finish()
 }
 
-fn overviews(digest: &Digest, out: &mut Output<'_>) {
-    if let Some(verdict) = &digest.verdict {
+fn overviews(report: &Report, out: &mut Output<'_>) {
+    if let Some(verdict) = &report.verdict {
         out.line(STRONG, verdict);
         out.newline();
     }
-    let is_labelled = digest.plans.len() > 1;
-    let width = digest.plans.iter().map(|plan| plan.label.chars().count()).max().unwrap_or(0);
-    for plan in &digest.plans {
+    let is_labelled = report.plans.len() > 1;
+    let width = report.plans.iter().map(|plan| plan.label.chars().count()).max().unwrap_or(0);
+    for plan in &report.plans {
         if is_labelled {
             out.paint(READ, &plan.label);
             out.spaces(width - plan.label.chars().count() + 2);
@@ -55,25 +56,21 @@ fn overviews(digest: &Digest, out: &mut Output<'_>) {
     }
 }
 
-fn notices(digest: &Digest, severities: &[Severity], out: &mut Output<'_>) {
-    for plan in &digest.plans {
-        let place =
-            if digest.plans.len() > 1 { format!(" in {}", plan.label) } else { String::new() };
-        for notice in plan.notices.iter().filter(|notice| severities.contains(&notice.severity)) {
-            out.notice(notice, &place);
-        }
+fn notices(report: &Report, severities: &[Severity], out: &mut Output<'_>) {
+    for (label, notice) in report.notices.iter().filter(|it| severities.contains(&it.1.severity)) {
+        out.notice(notice, &label.as_ref().map(|it| format!(" in {it}")).unwrap_or_default());
     }
 }
 
-fn group(digest: &Digest, group: &Group, value: Option<&Line>, out: &mut Output<'_>) {
+fn group(report: &Report, group: &Group, value: Option<&Row>, out: &mut Output<'_>) {
     let style = match &group.action {
-        action if action.destroys() || action.replaces() => DELETE,
+        action if action.is_destructive() => DELETE,
         Action::Create => CREATE,
         Action::Read | Action::Invoke | Action::NoOp => READ,
         _ => UPDATE,
     };
     for member in &group.members {
-        out.paint(style.bold(), group.symbol());
+        out.paint(style.bold(), group.action.symbol());
         out.push(" ");
         out.paint(STRONG, &member.address);
         if let Some(value) = value {
@@ -81,7 +78,7 @@ fn group(digest: &Digest, group: &Group, value: Option<&Line>, out: &mut Output<
             return pieces(value, out);
         }
         if !member.plans.is_empty() {
-            out.paint(READ, &format!("  [{}]", digest.labels(&member.plans)));
+            out.paint(READ, &format!("  [{}]", report.labels(&member.plans)));
         }
         if !member.note.is_empty() {
             out.push("    ");
@@ -89,31 +86,31 @@ fn group(digest: &Digest, group: &Group, value: Option<&Line>, out: &mut Output<
         }
         out.newline();
     }
-    if group.members.len() > 1 && !group.parts.is_empty() {
-        out.line(QUIET, &format!("    the same on {}:", plural::all(group.members.len())));
+    if let Some(likeness) = &group.likeness {
+        out.line(QUIET, &format!("    {likeness}:"));
     }
     for part in &group.parts {
         if !part.plans.is_empty() {
-            out.line(READ, &format!("    only in {}:", digest.labels(&part.plans)));
+            out.line(READ, &format!("    only in {}:", report.labels(&part.plans)));
         }
         let margin = if part.plans.is_empty() { 4 } else { 6 };
-        for line in &part.lines {
-            out.spaces(margin + 2 * line.depth());
-            let style = match line.sign() {
+        for row in &part.rows {
+            out.spaces(margin + 2 * row.depth());
+            let style = match row.sign() {
                 Sign::Create => CREATE,
                 Sign::Delete => DELETE,
                 Sign::Update => UPDATE,
                 _ => QUIET,
             };
-            out.paint(style, line.sign().symbol());
+            out.paint(style, row.sign().symbol());
             out.push(" ");
-            pieces(line, out);
+            pieces(row, out);
         }
     }
 }
 
-fn pieces(line: &Line, out: &mut Output<'_>) {
-    for (role, text) in line.pieces() {
+fn pieces(row: &Row, out: &mut Output<'_>) {
+    for (role, text) in row.pieces() {
         let style = match role {
             Role::Old => DELETE,
             Role::OldWords => DELETE.invert(),

@@ -2,6 +2,7 @@
 
 use plandiff::Policy;
 use plandiff::digest::{Detail, Digest};
+use plandiff::render::report::Report;
 use plandiff::render::{self, Color};
 use plandiff::tree::Diff;
 use serde_json::json;
@@ -13,22 +14,23 @@ fn resized(name: &str, size: u32) -> Entry {
         .at(&format!("demo_thing.{name}"))
 }
 
-fn digest(plans: &[(&str, Diff)]) -> Digest {
+fn digest<'a>(plans: &'a [(&str, Diff)]) -> Digest<'a> {
     let plans: Vec<_> = plans.iter().map(|(label, diff)| (*label, diff)).collect();
     Digest::new(&plans, Detail::Folded)
 }
 
 /// Returns each group as its addresses and its lines, with the plans that have them if not all do.
 fn groups(digest: &Digest) -> Vec<String> {
+    let report = Report::new(digest);
     let only = |text: &str, plans: &[usize]| match plans {
         [] => text.to_owned(),
-        _ => format!("{text} in {}", digest.labels(plans)),
+        _ => format!("{text} in {}", report.labels(plans)),
     };
-    let groups = digest.sections.iter().flat_map(|section| &section.groups).map(|group| {
+    let groups = report.sections.iter().flat_map(|section| &section.groups).map(|group| {
         let members = group.members.iter().map(|member| only(&member.address, &member.plans));
         let parts = group.parts.iter();
-        let lines = parts.flat_map(|part| part.lines.iter().map(|l| only(l.text(), &part.plans)));
-        format!("{} {}", group.symbol(), members.chain(lines).collect::<Vec<_>>().join("; "))
+        let lines = parts.flat_map(|part| part.rows.iter().map(|l| only(l.text(), &part.plans)));
+        format!("{} {}", group.action.symbol(), members.chain(lines).collect::<Vec<_>>().join("; "))
     });
     groups.collect()
 }
@@ -55,24 +57,26 @@ fn a_replacement_is_never_grouped_with_an_update() {
 #[test]
 fn several_plans_share_what_is_the_same_and_set_apart_what_is_not() {
     let web = |size| update(json!({"image": 1, "size": 1}), json!({"image": 2, "size": size}));
-    let digest = digest(&[
+    let plans = [
         ("dev", plan([web(1), resized("debug", 5)]).diff()),
         ("test", plan([web(1)]).diff()),
         ("prod", plan([web(3)]).diff()),
-    ]);
+    ];
+    let digest = digest(&plans);
     let expected = [
         "~ demo_thing.main; image = 1 -> 2; size = 1 -> 3 in prod",
         "~ demo_thing.debug in dev; size = 1 -> 5",
     ];
     assert_eq!(groups(&digest), expected);
-    let totals: Vec<_> = digest.plans.iter().map(|plan| plan.summary.change).collect();
+    let totals: Vec<_> = digest.plans.iter().map(|plan| plan.diff.summary.change).collect();
     assert_eq!(totals, [2, 1, 1]);
 }
 
 #[test]
 fn a_plan_that_failed_is_named_among_several() {
     let failed = plan([]).field("errored", true).diff();
-    let digest = digest(&[("dev", plan([]).diff()), ("prod", failed)]);
+    let plans = [("dev", plan([]).diff()), ("prod", failed)];
+    let digest = digest(&plans);
     let text = text(|out| render::review(&digest, Color::Off, out));
     let line = |label| text.lines().find(|line| line.starts_with(label)).unwrap();
     assert!(line("dev").contains("No changes") && line("prod").contains("Failed"), "{text}");

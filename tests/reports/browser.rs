@@ -8,7 +8,7 @@ use crate::chromium::{Browser, View};
 use crate::plans::{self, HOSTILE, create, destroy, digest, lines, plan, update};
 
 /// Returns a digest with a long body, which starts closed, and a crowd, which starts folded.
-fn sample() -> Digest {
+fn sample() -> Digest<'static> {
     let changes = [
         destroy("demo_db.old"),
         update("demo_vm.web", "small", "large"),

@@ -93,8 +93,9 @@ fn a_comparison_leads_with_its_verdict_and_has_no_sum() {
     let new = plan([create("a.same", "1"), create("a.other", "4"), create("a.new", "5")]);
     let digest = plans::comparison(&old, &new);
     let comment = Comment::whole(&digest);
+    let verdict = plandiff::render::report::Report::new(&digest).verdict;
     let titles = digest.sections.iter().map(|section| section.topic.title());
-    let expected: Vec<_> = digest.verdict.as_deref().into_iter().chain(titles).collect();
+    let expected: Vec<_> = verdict.as_deref().into_iter().chain(titles).collect();
     assert_eq!(expected.len(), 5);
     assert_eq!(comment.headings, expected);
     assert_eq!(comment.rows.iter().map(|row| &row[0]).collect::<Vec<_>>(), ["Plan", "old", "new"]);

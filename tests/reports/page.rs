@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use plandiff::digest::Digest;
+use plandiff::render::report::Report;
 use serde_json::json;
 
 use crate::plans::{self, HOSTILE, create, digest, lines, plan, several, update};
@@ -74,7 +75,7 @@ fn only_sound_plans_read_as_no_changes() {
 fn a_comparison_leads_with_its_verdict() {
     let digest = plans::comparison(&plan([create("a.b", "1")]), &plan([create("a.b", "2")]));
     let source = page(&digest);
-    assert!(source.contains(&format!("<h1>{}</h1>", digest.verdict.unwrap())));
+    assert!(source.contains(&format!("<h1>{}</h1>", Report::new(&digest).verdict.unwrap())));
     assert!(source.contains("only in old") && source.contains("only in new"));
 }
 

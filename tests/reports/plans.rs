@@ -70,24 +70,28 @@ pub(crate) fn diff(plan: &Value) -> Diff {
     plandiff::diff(&Plan::parse(plan.to_string()).unwrap(), &Options::default()).unwrap()
 }
 
-pub(crate) fn digest(plan: &Value) -> Digest {
+pub(crate) fn digest(plan: &Value) -> Digest<'static> {
     several(&[("plan", plan.clone())])
 }
 
-pub(crate) fn several(plans: &[(impl AsRef<str>, Value)]) -> Digest {
-    let diffs: Vec<_> = plans.iter().map(|(label, plan)| (label.as_ref(), diff(plan))).collect();
-    let diffs: Vec<_> = diffs.iter().map(|(label, diff)| (*label, diff)).collect();
+pub(crate) fn several(plans: &[(impl AsRef<str>, Value)]) -> Digest<'static> {
+    let diffs: Vec<_> = plans.iter().map(|(label, it)| (label.as_ref(), leak(diff(it)))).collect();
     Digest::new(&diffs, Detail::Folded)
 }
 
-pub(crate) fn comparison(old: &Value, new: &Value) -> Digest {
+pub(crate) fn comparison(old: &Value, new: &Value) -> Digest<'static> {
     let [old, new] = [old, new].map(|plan| Plan::parse(plan.to_string()).unwrap());
     let comparison = plandiff::compare(&old, &new, &Options::default()).unwrap();
-    Digest::of_comparison(&comparison, Detail::Folded)
+    Digest::of_comparison(leak(comparison), Detail::Folded)
+}
+
+/// A digest borrows its diffs, and a test is over too soon to need their memory back.
+fn leak<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
 }
 
 /// Returns two plans with `text` in every place that reaches a report, and every shape of group.
-pub(crate) fn everywhere(text: &str) -> Digest {
+pub(crate) fn everywhere(text: &str) -> Digest<'static> {
     let address = |name: &str| format!("demo.{name}{text}");
     let plan = |new: &str| {
         let moved = with(update(&address("moved"), "a", new), "previous_address", json!(text));

@@ -5,8 +5,9 @@
 
 use super::anchors::{self, Anchors};
 use super::push_text;
-use crate::digest::{Digest, Group, Line, Member, Role, Sign, Topic};
+use crate::digest::{Sign, Topic};
 use crate::render::output::Output;
+use crate::render::report::{Group, Member, Report, Role, Row};
 use crate::render::totals;
 
 /// A longer body starts closed.
@@ -16,9 +17,9 @@ const MOST_OPEN_LINES_IN_PAGE: usize = 2000;
 /// A group's further addresses are folded, unless they are destroyed or replaced.
 const MOST_OPEN_MEMBERS: usize = 5;
 
-pub(super) fn sections(digest: &Digest, out: &mut Output<'_>) {
-    let mut page = Page { digest, out, anchors: Anchors::default(), open_lines: 0 };
-    for section in &digest.sections {
+pub(super) fn sections(report: &Report, out: &mut Output<'_>) {
+    let mut page = Page { report, out, anchors: Anchors::default(), open_lines: 0 };
+    for section in &report.sections {
         let (id, title) = (anchors::section(section.topic), section.topic.title());
         page.out.format(format_args!("<section id=\"{id}\"><h2>{title}</h2>\n"));
         section.groups.iter().for_each(|group| page.group(section.topic, group));
@@ -27,7 +28,7 @@ pub(super) fn sections(digest: &Digest, out: &mut Output<'_>) {
 }
 
 struct Page<'a, 'w> {
-    digest: &'a Digest,
+    report: &'a Report,
     out: &'a mut Output<'w>,
     anchors: Anchors,
     open_lines: usize,
@@ -36,7 +37,7 @@ struct Page<'a, 'w> {
 impl Page<'_, '_> {
     fn group(&mut self, topic: Topic, group: &Group) {
         self.out.format(format_args!("<article data-action={}>", totals::kind(&group.action)));
-        let lines = totals::lines(group);
+        let lines = group.rows();
         match group.members.as_slice() {
             _ if lines == 0 => self.members(topic, group),
             [member] => {
@@ -44,13 +45,11 @@ impl Page<'_, '_> {
                 self.member(topic, group, member);
                 self.body(group, lines);
             }
-            members => {
+            _ => {
                 self.members(topic, group);
                 self.open_body(lines);
-                self.out.format(format_args!(
-                    "<span class=alike>The same on all {}</span>",
-                    members.len()
-                ));
+                let likeness = totals::sentence(group.likeness.as_deref().unwrap_or_default());
+                self.out.format(format_args!("<span class=alike>{likeness}</span>"));
                 self.body(group, lines);
             }
         }
@@ -73,14 +72,14 @@ impl Page<'_, '_> {
     }
 
     fn member(&mut self, topic: Topic, group: &Group, member: &Member) {
-        let (id, symbol) = (self.anchors.member(topic, &member.address), group.symbol());
+        let (id, symbol) = (self.anchors.member(topic, &member.address), group.action.symbol());
         self.out.format(format_args!("<h3 id=\"{id}\"><b>"));
         push_text(self.out, symbol);
         self.out.push("</b> ");
         push_text(self.out, &member.address);
         if !member.plans.is_empty() {
             self.out.push(" <em>");
-            push_text(self.out, &self.digest.labels(&member.plans));
+            push_text(self.out, &self.report.labels(&member.plans));
             self.out.push("</em>");
         }
         if !member.note.is_empty() {
@@ -105,12 +104,12 @@ impl Page<'_, '_> {
         self.out.format(format_args!("<small>{size}</small></summary><div class=lines>"));
         for part in &group.parts {
             if part.plans.is_empty() {
-                tree(&part.lines, self.out);
+                tree(&part.rows, self.out);
             } else {
                 self.out.push("<details open><summary class=part>only in ");
-                push_text(self.out, &self.digest.labels(&part.plans));
+                push_text(self.out, &self.report.labels(&part.plans));
                 self.out.push("</summary>");
-                tree(&part.lines, self.out);
+                tree(&part.rows, self.out);
                 self.out.push("</details>");
             }
         }
@@ -119,10 +118,10 @@ impl Page<'_, '_> {
 }
 
 /// Writes a line that has children as a `<details>`, and any other as a `<p>`.
-fn tree(lines: &[Line], out: &mut Output<'_>) {
+fn tree(lines: &[Row], out: &mut Output<'_>) {
     let mut open = 0;
     for (at, line) in lines.iter().enumerate() {
-        let next_depth = lines.get(at + 1).map_or(0, Line::depth);
+        let next_depth = lines.get(at + 1).map_or(0, Row::depth);
         if next_depth > line.depth() {
             out.push("<details open><summary");
             self::line(line, out);
@@ -142,7 +141,7 @@ fn tree(lines: &[Line], out: &mut Output<'_>) {
 }
 
 /// Ends a start tag, and writes the text of a line.
-fn line(line: &Line, out: &mut Output<'_>) {
+fn line(line: &Row, out: &mut Output<'_>) {
     // A line has the colour of its commonest role, which then needs no element.
     let (tag_end, commonest) = match line.sign() {
         Sign::Create => (" class=c>", Role::New),

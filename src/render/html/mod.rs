@@ -3,7 +3,6 @@
 mod anchors;
 mod changes;
 mod overview;
-mod text;
 
 use std::io::{self, Write};
 
@@ -11,8 +10,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest as _, Sha256};
 
-pub(super) use self::text::escape;
+use super::markup::escape;
 use super::output::{Color, Output};
+use super::report::Report;
 use super::totals;
 use crate::digest::Digest;
 
@@ -23,7 +23,8 @@ use crate::digest::Digest;
 /// # Errors
 ///
 /// If `out` fails.
-pub fn html(digest: &Digest, mut out: impl Write) -> io::Result<()> {
+pub fn html(digest: &Digest<'_>, mut out: impl Write) -> io::Result<()> {
+    let report = &Report::new(digest);
     let mut out = Output::new(&mut out, Color::Off);
     let (style, script) =
         (Asset::new(include_str!("page.css")), Asset::new(include_str!("page.js")));
@@ -34,18 +35,18 @@ pub fn html(digest: &Digest, mut out: impl Write) -> io::Result<()> {
          <meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>",
         style.hash, script.hash
     ));
-    let title = totals::title(digest);
+    let title = totals::title(report);
     push_text(&mut out, &title);
     out.format(format_args!("</title>\n<style>{}</style>\n<header>\n<h1>", style.text));
     push_text(&mut out, &title);
     out.push("</h1>\n");
-    overview::table(digest, &mut out);
-    overview::notices(digest, &mut out);
-    overview::contents(digest, &mut out);
+    overview::table(report, &mut out);
+    overview::notices(report, &mut out);
+    overview::contents(report, &mut out);
     out.push("</header>\n");
-    overview::controls(digest, &mut out);
+    overview::controls(report, &mut out);
     out.push("<main>\n");
-    changes::sections(digest, &mut out);
+    changes::sections(report, &mut out);
     out.format(format_args!("</main>\n<script type=module>{}</script>\n</html>\n", script.text));
     out.finish()
 }

@@ -5,13 +5,13 @@ use std::slice;
 use indexmap::IndexMap;
 
 use super::{anchors, push_text};
-use crate::digest::{Digest, Overview};
 use crate::render::output::Output;
+use crate::render::report::{self, Overview, Report};
 use crate::render::totals::{self, Column};
 
-pub(super) fn table(digest: &Digest, out: &mut Output<'_>) {
-    let columns = totals::columns(&digest.plans);
-    let is_labelled = digest.plans.len() > 1;
+pub(super) fn table(report: &Report, out: &mut Output<'_>) {
+    let columns = totals::columns(&report.plans);
+    let is_labelled = report.plans.len() > 1;
     out.push(if is_labelled {
         "<table><thead><tr><th>Plan"
     } else {
@@ -21,20 +21,20 @@ pub(super) fn table(digest: &Digest, out: &mut Output<'_>) {
         out.format(format_args!("<th>{}", column.title));
     }
     out.push("<tbody>\n");
-    for plan in &digest.plans {
+    for plan in &report.plans {
         out.push("<tr>");
         if is_labelled {
             out.push("<th scope=row>");
             push_text(out, &plan.label);
-            if let Some(severity) = totals::trouble(plan) {
+            if let Some(severity) = plan.trouble {
                 out.format(format_args!(" <strong class={0}>{0}</strong>", severity.label()));
             }
         }
         numbers(&columns, slice::from_ref(plan), out);
     }
-    if totals::has_sum(digest) {
+    if totals::has_sum(report) {
         out.push("<tfoot><tr><th scope=row>All");
-        numbers(&columns, &digest.plans, out);
+        numbers(&columns, &report.plans, out);
     }
     out.push("</table>\n");
 }
@@ -49,23 +49,20 @@ fn numbers(columns: &[Column], plans: &[Overview], out: &mut Output<'_>) {
     out.newline();
 }
 
-pub(super) fn notices(digest: &Digest, out: &mut Output<'_>) {
-    let notices = digest.plans.iter().flat_map(|plan| plan.notices.iter().map(move |n| (plan, n)));
-    let mut notices: Vec<_> = notices.collect();
-    notices.sort_by_key(|(_, notice)| notice.severity);
-    for (plan, notice) in notices {
+pub(super) fn notices(report: &Report, out: &mut Output<'_>) {
+    for (label, notice) in &report.notices {
         out.format(format_args!("<aside class={0}><strong>{0}</strong>", notice.severity.label()));
-        if digest.plans.len() > 1 {
+        if let Some(label) = label {
             out.push(" in ");
-            push_text(out, &plan.label);
+            push_text(out, label);
         }
         out.push(": ");
-        push_text(out, &notice.title);
+        push_text(out, &notice.title.to_string());
         out.push(".");
         if !notice.details.is_empty() {
             out.push("<pre>\n");
-            for detail in &notice.details {
-                push_text(out, detail);
+            for detail in report::details(notice) {
+                push_text(out, &detail);
                 out.newline();
             }
             out.push("</pre>");
@@ -75,12 +72,12 @@ pub(super) fn notices(digest: &Digest, out: &mut Output<'_>) {
     }
 }
 
-pub(super) fn contents(digest: &Digest, out: &mut Output<'_>) {
-    if digest.sections.len() < 2 {
+pub(super) fn contents(report: &Report, out: &mut Output<'_>) {
+    if report.sections.len() < 2 {
         return;
     }
     out.push("<nav>");
-    for section in &digest.sections {
+    for section in &report.sections {
         let (id, title) = (anchors::section(section.topic), section.topic.title());
         let members: usize = section.groups.iter().map(|group| group.members.len()).sum();
         out.format(format_args!("<a href=\"#{id}\">{title} <small>{members}</small></a>"));
@@ -89,9 +86,9 @@ pub(super) fn contents(digest: &Digest, out: &mut Output<'_>) {
 }
 
 /// Writes the controls hidden. The script, without which they do nothing, shows them.
-pub(super) fn controls(digest: &Digest, out: &mut Output<'_>) {
+pub(super) fn controls(report: &Report, out: &mut Output<'_>) {
     let mut kinds = IndexMap::<_, usize>::new();
-    for group in digest.sections.iter().flat_map(|section| &section.groups) {
+    for group in report.sections.iter().flat_map(|section| &section.groups) {
         *kinds.entry(totals::kind(&group.action)).or_default() += group.members.len();
     }
     out.push(

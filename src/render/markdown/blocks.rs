@@ -5,23 +5,24 @@ use std::slice;
 
 use super::outline::{Amount, Entry};
 use super::text::{Place, code, fence, prose};
-use crate::digest::{Digest, Group, Line, Member, Notice, Overview, Sign, Topic};
+use crate::digest::{Notice, Sign, Topic};
 use crate::plural::count;
+use crate::render::report::{self, Group, Member, Overview, Report, Row};
 use crate::render::totals::{self, Column};
 
 /// The table of totals.
 pub(super) struct Table<'a> {
-    digest: &'a Digest,
+    report: &'a Report,
     columns: Vec<Column>,
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn new(digest: &'a Digest) -> Self {
-        Self { digest, columns: totals::columns(&digest.plans) }
+    pub(super) fn new(report: &'a Report) -> Self {
+        Self { report, columns: totals::columns(&report.plans) }
     }
 
     pub(super) fn head(&self, out: &mut impl Write) -> fmt::Result {
-        let is_labelled = self.digest.plans.len() > 1;
+        let is_labelled = self.report.plans.len() > 1;
         out.write_str(if is_labelled { "| Plan |" } else { "|" })?;
         self.columns.iter().try_for_each(|column| write!(out, " {} |", column.title))?;
         out.write_str(if is_labelled { "\n|:--|" } else { "\n|" })?;
@@ -31,7 +32,7 @@ impl<'a> Table<'a> {
     pub(super) fn plan(&self, out: &mut impl Write, plan: &Overview) -> fmt::Result {
         out.write_str("| ")?;
         code(out, Place::Cell, &plan.label)?;
-        if let Some(severity) = totals::trouble(plan) {
+        if let Some(severity) = plan.trouble {
             write!(out, " **{}**", severity.label())?;
         }
         out.write_str(" ")?;
@@ -40,12 +41,12 @@ impl<'a> Table<'a> {
 
     /// Writes the last row: the only plan, or the sum of several.
     pub(super) fn foot(&self, out: &mut impl Write) -> fmt::Result {
-        if totals::has_sum(self.digest) {
+        if totals::has_sum(self.report) {
             out.write_str("| **All** ")?;
-        } else if self.digest.plans.len() > 1 {
+        } else if self.report.plans.len() > 1 {
             return Ok(());
         }
-        self.numbers(out, &self.digest.plans)
+        self.numbers(out, &self.report.plans)
     }
 
     fn numbers(&self, out: &mut impl Write, plans: &[Overview]) -> fmt::Result {
@@ -73,12 +74,12 @@ pub(super) fn notice(
         code(out, Place::Markdown, label)?;
     }
     out.write_str(": ")?;
-    prose(out, Place::Markdown, &notice.title)?;
+    prose(out, Place::Markdown, &notice.title.to_string())?;
     out.write_str(".\n")?;
     if amount == Amount::Whole && !notice.details.is_empty() {
         let fence = fence(notice.details.iter().map(String::as_str));
         writeln!(out, "> {fence}text")?;
-        notice.details.iter().try_for_each(|detail| writeln!(out, "> {detail}"))?;
+        report::details(notice).try_for_each(|detail| writeln!(out, "> {detail}"))?;
         writeln!(out, "> {fence}")?;
     }
     Ok(())
@@ -87,7 +88,7 @@ pub(super) fn notice(
 /// Writes an address as an item of a list.
 pub(super) fn member(
     out: &mut impl Write,
-    digest: &Digest,
+    report: &Report,
     group: &Group,
     member: &Member,
     amount: Amount,
@@ -96,7 +97,7 @@ pub(super) fn member(
         return Ok(());
     }
     out.write_str("- ")?;
-    heading(out, Place::Markdown, digest, group, member, amount)?;
+    heading(out, Place::Markdown, report, group, member, amount)?;
     out.write_str("\n")
 }
 
@@ -112,49 +113,45 @@ pub(super) fn list_ends(entry: &Entry<'_>) -> (bool, bool) {
 /// Writes a group, with `body` of its lines.
 pub(super) fn entry(
     out: &mut impl Write,
-    digest: &Digest,
+    report: &Report,
     entry: &Entry<'_>,
     body: Amount,
 ) -> fmt::Result {
     let group = entry.group;
-    let (members, lines) = (group.members.len(), totals::lines(group));
+    let likeness = group.likeness.as_deref().unwrap_or_default();
     match Shape::of(entry, body) {
         Shape::List => {
-            list(out, digest, entry)?;
+            list(out, report, entry)?;
             if body == Amount::Brief {
-                let of = if members > 1 {
-                    format!(", the same on {}", crate::plural::all(members))
-                } else {
-                    String::new()
-                };
-                writeln!(out, "  _({} left out{of})_", count(lines, "line"))?;
+                let comma = if likeness.is_empty() { "" } else { ", " };
+                writeln!(out, "  _({} left out{comma}{likeness})_", count(group.rows(), "line"))?;
             }
             return Ok(());
         }
         Shape::Value(member, line) => {
             out.write_str("- ")?;
-            heading(out, Place::Markdown, digest, group, member, Amount::Whole)?;
+            heading(out, Place::Markdown, report, group, member, Amount::Whole)?;
             out.write_str(": ")?;
             code(out, Place::Markdown, line.text())?;
             return out.write_str("\n");
         }
         Shape::Block(member) => {
             out.write_str("<details><summary>")?;
-            heading(out, Place::Html, digest, group, member, Amount::Whole)?;
+            heading(out, Place::Html, report, group, member, Amount::Whole)?;
             out.write_str("</summary>\n")?;
         }
         Shape::ListThenBlock => {
-            list(out, digest, entry)?;
-            writeln!(out, "\n<details><summary>The same on all {members}</summary>")?;
+            list(out, report, entry)?;
+            writeln!(out, "\n<details><summary>{}</summary>", totals::sentence(likeness))?;
         }
         Shape::ListInBlock(first) => {
             out.write_str("<details><summary>")?;
-            code(out, Place::Html, &format!("{} {}", group.symbol(), first.address))?;
-            writeln!(out, " and {} more with the same change</summary>\n", members - 1)?;
-            list(out, digest, entry)?;
+            code(out, Place::Html, &format!("{} {}", group.action.symbol(), first.address))?;
+            writeln!(out, " and {} more: {likeness}</summary>\n", group.members.len() - 1)?;
+            list(out, report, entry)?;
         }
     }
-    diff(out, digest, group)?;
+    diff(out, report, group)?;
     out.write_str("\n</details>\n")
 }
 
@@ -163,7 +160,7 @@ enum Shape<'a> {
     /// Addresses alone.
     List,
     /// An output with its value beside it.
-    Value(&'a Member, &'a Line),
+    Value(&'a Member, &'a Row),
     /// A collapsible block under its one address.
     Block(&'a Member),
     /// Addresses that must be in plain sight, then a collapsible block.
@@ -188,24 +185,24 @@ impl<'a> Shape<'a> {
     }
 }
 
-fn list(out: &mut impl Write, digest: &Digest, entry: &Entry<'_>) -> fmt::Result {
+fn list(out: &mut impl Write, report: &Report, entry: &Entry<'_>) -> fmt::Result {
     let mut members = entry.members.iter();
-    members.try_for_each(|piece| member(out, digest, entry.group, piece.content, piece.amount))
+    members.try_for_each(|piece| member(out, report, entry.group, piece.content, piece.amount))
 }
 
 fn heading(
     out: &mut impl Write,
     place: Place,
-    digest: &Digest,
+    report: &Report,
     group: &Group,
     member: &Member,
     amount: Amount,
 ) -> fmt::Result {
-    code(out, place, &format!("{} {}", group.symbol(), member.address))?;
+    code(out, place, &format!("{} {}", group.action.symbol(), member.address))?;
     if !member.plans.is_empty() {
         out.write_str(" in ")?;
         if amount == Amount::Whole {
-            code(out, place, &digest.labels(&member.plans))?;
+            code(out, place, &report.labels(&member.plans))?;
         } else {
             out.write_str(&count(member.plans.len(), "plan"))?;
         }
@@ -218,16 +215,16 @@ fn heading(
 }
 
 /// Writes a `diff` block. Column 0 is always ours, so a dash in a value is never coloured.
-fn diff(out: &mut impl Write, digest: &Digest, group: &Group) -> fmt::Result {
-    let labels: Vec<_> = group.parts.iter().map(|part| digest.labels(&part.plans)).collect();
-    let lines = group.parts.iter().flat_map(|part| &part.lines).map(Line::text);
+fn diff(out: &mut impl Write, report: &Report, group: &Group) -> fmt::Result {
+    let labels: Vec<_> = group.parts.iter().map(|part| report.labels(&part.plans)).collect();
+    let lines = group.parts.iter().flat_map(|part| &part.rows).map(Row::text);
     let fence = fence(lines.chain(labels.iter().map(String::as_str)));
     writeln!(out, "\n{fence}diff")?;
     for (part, labels) in group.parts.iter().zip(&labels) {
         if !part.plans.is_empty() {
             writeln!(out, "@@ only in {labels} @@")?;
         }
-        for line in &part.lines {
+        for line in &part.rows {
             let sign = if line.sign() == Sign::Update { "!" } else { line.sign().symbol() };
             writeln!(out, "{sign} {:indent$}{}", "", line.text(), indent = 2 * line.depth())?;
         }

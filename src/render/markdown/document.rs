@@ -14,9 +14,9 @@ use crate::render::totals;
 impl Display for Outline<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         out.write_str("### ")?;
-        prose(out, Place::Markdown, &totals::title(self.digest))?;
+        prose(out, Place::Markdown, &totals::title(self.report))?;
         out.write_str("\n")?;
-        let plans = &self.digest.plans;
+        let plans = &self.report.plans;
         if plans.len() > 1 || plans.iter().any(|plan| plan.summary.has_changes()) {
             self.table(out)?;
         }
@@ -34,7 +34,7 @@ impl Display for Outline<'_> {
 
 impl Outline<'_> {
     fn table(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let table = Table::new(self.digest);
+        let table = Table::new(self.report);
         out.write_str("\n")?;
         table.head(out)?;
         for row in self.rows.iter().filter(|row| row.amount == Amount::Whole) {
@@ -50,7 +50,7 @@ impl Outline<'_> {
             if !(is_in_list && starts_in_list) {
                 out.write_str("\n")?;
             }
-            blocks::entry(out, self.digest, entry, entry.body)?;
+            blocks::entry(out, self.report, entry, entry.body)?;
             is_in_list = ends_in_list;
         }
         Ok(())
@@ -89,7 +89,7 @@ impl Outline<'_> {
             return Ok(());
         }
         let phrases = phrases.join(", ");
-        writeln!(out, "\n**Left out to fit:** {phrases}. `--format review` shows everything.")
+        writeln!(out, "\n**Left out to fit:** {phrases}. `--format review` has no limit.")
     }
 }
 

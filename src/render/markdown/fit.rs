@@ -8,7 +8,8 @@ use std::fmt::{self, Write};
 
 use super::blocks;
 use super::outline::{Amount, Entry, Outline};
-use crate::digest::{Digest, Severity, Topic};
+use crate::digest::{Severity, Topic};
+use crate::render::report::Report;
 use crate::render::totals;
 use crate::tree::Action;
 
@@ -27,12 +28,12 @@ enum Rank {
     Background,
 }
 
-pub(super) fn fit(digest: &Digest, max_bytes: usize) -> Result<Outline<'_>, TooSmall> {
-    let whole = Outline::new(digest, Amount::Whole);
+pub(super) fn fit(report: &Report, max_bytes: usize) -> Result<Outline<'_>, TooSmall> {
+    let whole = Outline::new(report, Amount::Whole);
     if size(max_bytes, |out| write!(out, "{whole}")).is_some() {
         return Ok(whole);
     }
-    let outline = Outline::new(digest, Amount::Nothing);
+    let outline = Outline::new(report, Amount::Nothing);
     // Each section may start a list, after a blank line.
     let least = outline.to_string().len() + outline.sections.len();
     let Some(room) = max_bytes.checked_sub(least) else {
@@ -78,7 +79,7 @@ impl Fitter<'_> {
     }
 
     fn rows(&mut self) {
-        let (room, table) = (self.room, blocks::Table::new(self.outline.digest));
+        let (room, table) = (self.room, blocks::Table::new(self.outline.report));
         let offers = self.outline.rows.iter_mut().filter_map(|row| {
             Some((size(room, |out| table.plan(out, row.content))?, &mut row.amount))
         });
@@ -96,13 +97,13 @@ impl Fitter<'_> {
     }
 
     fn members(&mut self, rank: Rank, of_each: usize, to: Amount) {
-        let (room, digest) = (self.room, self.outline.digest);
+        let (room, report) = (self.room, self.outline.report);
         let entries = self.outline.entries_mut().filter(|entry| self::rank(entry) == rank);
         let offers = entries.flat_map(|entry| {
             let (group, members) = (entry.group, entry.members.iter_mut().take(of_each));
             members.filter(|member| is_next(member.amount, to)).filter_map(move |member| {
                 let write = |out: &mut Meter, amount| {
-                    blocks::member(out, digest, group, member.content, amount)
+                    blocks::member(out, report, group, member.content, amount)
                 };
                 Some((growth(room, member.amount, to, write)?, &mut member.amount))
             })
@@ -111,7 +112,7 @@ impl Fitter<'_> {
     }
 
     fn bodies(&mut self, rank: Rank, to: Amount) {
-        let (room, digest) = (self.room, self.outline.digest);
+        let (room, report) = (self.room, self.outline.report);
         let entries = self.outline.entries_mut().filter(|entry| {
             self::rank(entry) == rank
                 && entry.has_body()
@@ -119,7 +120,7 @@ impl Fitter<'_> {
                 && entry.members.iter().all(|member| member.amount == Amount::Whole)
         });
         let offers = entries.filter_map(|entry| {
-            let write = |out: &mut Meter, body| blocks::entry(out, digest, entry, body);
+            let write = |out: &mut Meter, body| blocks::entry(out, report, entry, body);
             // A collapsible block has a blank line on each side.
             let margins = if to == Amount::Whole { 2 } else { 0 };
             Some((growth(room, entry.body, to, write)? + margins, &mut entry.body))

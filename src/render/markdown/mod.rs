@@ -8,6 +8,7 @@ mod text;
 
 use std::io::{self, Write};
 
+use super::report::Report;
 use crate::digest::Digest;
 
 /// Writes a digest as GitHub Flavored Markdown of at most `max_bytes`.
@@ -37,8 +38,9 @@ use crate::digest::Digest;
 ///
 /// If `out` fails. Also, with the kind [`InvalidInput`](io::ErrorKind::InvalidInput) and nothing
 /// written, if `max_bytes` cannot hold even the totals. The message names the least size.
-pub fn markdown(digest: &Digest, max_bytes: usize, mut out: impl Write) -> io::Result<()> {
-    let outline = fit::fit(digest, max_bytes).map_err(|fit::TooSmall { least }| {
+pub fn markdown(digest: &Digest<'_>, max_bytes: usize, mut out: impl Write) -> io::Result<()> {
+    let report = Report::new(digest);
+    let outline = fit::fit(&report, max_bytes).map_err(|fit::TooSmall { least }| {
         let message = format!(
             "the shortest Markdown report takes {least} bytes; raise the limit of {max_bytes}"
         );

@@ -1,6 +1,7 @@
 //! How much of each piece of a digest a report shows.
 
-use crate::digest::{Digest, Group, Member, Notice, Overview, Topic};
+use crate::digest::{Notice, Topic};
+use crate::render::report::{Group, Member, Overview, Report};
 
 /// How much of a piece is shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,9 +18,9 @@ pub(super) struct Piece<T> {
     pub(super) amount: Amount,
 }
 
-/// A report. Its `Display` is the Markdown.
+/// A comment. Its `Display` is the Markdown.
 pub(super) struct Outline<'a> {
-    pub(super) digest: &'a Digest,
+    pub(super) report: &'a Report,
     /// The rows of the table of totals, if there are several plans.
     pub(super) rows: Vec<Piece<&'a Overview>>,
     /// Each notice, with the label of its plan if there are several.
@@ -37,16 +38,12 @@ pub(super) struct Entry<'a> {
 
 impl<'a> Outline<'a> {
     /// Returns an outline with the same amount of everything.
-    pub(super) fn new(digest: &'a Digest, amount: Amount) -> Self {
-        let is_labelled = digest.plans.len() > 1;
-        let rows = digest.plans.iter().filter(|_| is_labelled);
-        let notices = digest.plans.iter().flat_map(|plan| {
-            let label = is_labelled.then_some(plan.label.as_str());
-            plan.notices.iter().map(move |notice| Piece { content: (label, notice), amount })
-        });
-        let mut notices: Vec<_> = notices.collect();
-        notices.sort_by_key(|notice| notice.content.1.severity);
-        let sections = digest.sections.iter().map(|section| {
+    pub(super) fn new(report: &'a Report, amount: Amount) -> Self {
+        let is_labelled = report.plans.len() > 1;
+        let rows = report.plans.iter().filter(|_| is_labelled);
+        let notices = report.notices.iter().map(|(label, notice)| (label.as_deref(), notice));
+        let notices = notices.map(|content| Piece { content, amount }).collect();
+        let sections = report.sections.iter().map(|section| {
             let entries = section.groups.iter().map(|group| Entry {
                 topic: section.topic,
                 group,
@@ -56,7 +53,7 @@ impl<'a> Outline<'a> {
             (section.topic, entries.collect())
         });
         Self {
-            digest,
+            report,
             rows: rows.map(|content| Piece { content, amount }).collect(),
             notices,
             sections: sections.collect(),

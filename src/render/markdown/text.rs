@@ -5,7 +5,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::render::html::escape;
+use crate::render::markup::escape;
 
 /// The shortest run of hexadecimal digits that GitHub takes for a commit.
 const SHORTEST_COMMIT: usize = 7;

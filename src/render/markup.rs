@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 /// Writes `text` as the content of an element. It is not fit for an attribute.
-pub(in crate::render) fn escape(out: &mut impl Write, text: &str) -> fmt::Result {
+pub(super) fn escape(out: &mut impl Write, text: &str) -> fmt::Result {
     let mut start = 0;
     for at in memchr::memchr3_iter(b'&', b'<', b'>', text.as_bytes()) {
         out.write_str(text.get(start..at).unwrap_or_default())?;
