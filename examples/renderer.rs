@@ -77,7 +77,9 @@ fn value(node: Node<'_>) -> Option<String> {
         Content::Scalar(sides) => sides.latest().to_string(),
         Content::Unknown { .. } => "known after apply".to_owned(),
         Content::Hidden(_) => "hidden".to_owned(),
-        Content::Embedded { inner, .. } if !inner.is_noteworthy() => "layout only".to_owned(),
+        Content::Embedded { .. } if !node.children().any(Node::is_noteworthy) => {
+            "layout only".to_owned()
+        }
         Content::Collection(_) if node.children().next().is_none() => "empty".to_owned(),
         _ => return None,
     })

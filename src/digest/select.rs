@@ -214,8 +214,8 @@ impl<'a> Selector<'a> {
         if node.is_partly_unknown() {
             out.push(Line::remarking(node, Sign::Unknown, Remark::PartlyUnknown));
         }
-        let is_relaid =
-            matches!(node.content(), Content::Embedded { inner, .. } if !inner.is_noteworthy());
+        let is_document = matches!(node.content(), Content::Embedded { .. });
+        let is_relaid = is_document && !node.children().any(Node::is_noteworthy);
         // A change of layout alone is said to include the order of keys.
         let recoding = node.recoding().filter(|&it| !is_relaid || it != Recoding::KeyOrder);
         out.extend(recoding.map(|it| Line::remarking(node, sign, Remark::Recoded(it))));
@@ -223,7 +223,7 @@ impl<'a> Selector<'a> {
             Content::Collection(shape) => self.collection(node, shape, scope, out)?,
             Content::Embedded { encoding, text, inner } => {
                 let is_reordered = node.recoding() == Some(Recoding::KeyOrder);
-                if self.is_expanded && (is_relaid || is_reordered) {
+                if self.is_expanded && (!inner.is_noteworthy() || is_reordered) {
                     out.extend(as_text(text).map(|claim| Line::new(node, sign, claim)));
                 }
                 self.document(node, encoding, inner, scope)
@@ -276,10 +276,15 @@ impl<'a> Selector<'a> {
         scope: Scope,
     ) -> Option<Claim<'a>> {
         let mut lines = Vec::new();
-        // With all that it holds ignored, a string is there for its recoding or as a cause.
-        node.children().next()?;
-        self.select(inner, Scope { is_in_document: true, is_in_new: false, ..scope }, &mut lines);
+        for child in node.children() {
+            self.select(
+                child,
+                Scope { is_in_document: true, is_in_new: false, ..scope },
+                &mut lines,
+            );
+        }
         if lines.is_empty() {
+            // With its changes ignored, a string is there for its recoding or as a cause.
             let is_changed = node.edit() == Edit::Update && !node.contains_ignored();
             is_changed.then_some(())?;
             lines.push(Line::remarking(inner, Sign::Update, Remark::OnlyLayout(encoding)));

@@ -83,9 +83,9 @@ pub(crate) fn yaml_data<'s>(
     yaml(text, depth, allowance).filter(|documents| is_data(text, documents.root()))
 }
 
-/// Returns whether two YAML texts may differ to a reader where their values do not show it.
+/// Returns whether two YAML texts may differ where neither values nor comments show it.
 pub(crate) fn differ_unseen(old: &Document<'_>, new: &Document<'_>) -> bool {
-    old.subtext().zip(new.subtext()).is_none_or(|(old, new)| old.differs_from(new))
+    old.subtext().zip(new.subtext()).is_none_or(|(old, new)| old.is_read_otherwise(new))
 }
 
 /// Returns whether two keys of a mapping that both values have change places.

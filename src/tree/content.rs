@@ -32,7 +32,8 @@ pub enum Content<'a> {
         encoding: Encoding,
         /// The strings themselves.
         text: Sides<Text<'a>>,
-        /// The diff of what they hold. It is kept where only the layout changes.
+        /// The diff of what they hold. It is kept where only the layout or the
+        /// [comments](Encoding::Comments) change.
         inner: Node<'a>,
     },
     /// An object, a map, a list or a set. The children are its members.
@@ -248,6 +249,9 @@ pub enum Encoding {
     Json,
     /// YAML. Several documents make a list.
     Yaml,
+    /// The comments of YAML, as an object whose keys say where they stand: `above image.tag`.
+    /// Where they change, they are a second child of the string, after what it holds.
+    Comments,
     /// Text in base64.
     Base64,
     /// Text, gzipped and then in base64.
@@ -255,13 +259,15 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    pub(super) const ALL: [Self; 4] = [Self::Json, Self::Yaml, Self::Base64, Self::Base64Gzip];
+    pub(super) const ALL: [Self; 5] =
+        [Self::Json, Self::Yaml, Self::Comments, Self::Base64, Self::Base64Gzip];
 
-    /// Returns `json`, `yaml`, `base64` or `base64gzip`.
+    /// Returns `json`, `yaml`, `comments`, `base64` or `base64gzip`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Json => "json",
             Self::Yaml => "yaml",
+            Self::Comments => "comments",
             Self::Base64 => "base64",
             Self::Base64Gzip => "base64gzip",
         }

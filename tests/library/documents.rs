@@ -148,12 +148,7 @@ fn a_document_is_one_record_with_both_strings() {
 #[test]
 fn yaml_is_text_where_a_reader_could_see_more_than_its_values() {
     let cases = [
-        ("a comment changes", "a: 1 #@ 3\nb: 2\n", "a: 1 #@ 300\nb: 2\n"),
-        ("a comment moves to another key", "a: 1 # x\nb: 2\n", "a: 1\nb: 2 # x\n"),
-        ("a comment moves off its line", "a: 1 # x\nb: 2\n", "a: 1\n# x\nb: 2\n"),
         ("a comment on a block scalar", "a: | # x\n  t\nb: 2\n", "a: | # y\n  t\nb: 2\n"),
-        ("a comment after a block scalar", "a: |\n  t\n# x\nb: 2\n", "a: |\n  t\n# y\nb: 2\n"),
-        ("a last comment", "a: 1\nb: 2\n# x\n", "a: 1\nb: 2\n# y\n"),
         (
             "a merge moves",
             "a: &a {x: 1}\nb:\n  <<: *a\n  x: 2\n",
@@ -211,5 +206,30 @@ fn a_change_of_syntax_or_encoding_is_recorded_beside_an_edit() {
     for (before, after, expected) in cases {
         let diff = update(json!({"v": before}), json!({"v": after})).plan().diff();
         assert_eq!(diff.resources[0].root().get("v").unwrap().recoding(), expected, "{after}");
+    }
+}
+
+#[test]
+fn a_changed_comment_is_told_with_its_place() {
+    let cases: [(_, _, &[&str]); 6] = [
+        ("a: 1 #@ 3\nb: 2\n", "a: 1 #@ 300\nb: 2\n", &[r##"~ ["beside a"] = "#@ 3" -> "#@ 300""##]),
+        (
+            "a: 1 # x\nb: 2\n",
+            "a: 1\nb: 2 # x",
+            &[r##"- ["beside a"] = "# x""##, r##"+ ["beside b"] = "# x""##],
+        ),
+        (
+            "a: 1 # x\nb: 2\n",
+            "# x\na: 1\nb: 2\n",
+            &[r##"+ ["above a"] = "# x""##, r##"- ["beside a"] = "# x""##],
+        ),
+        ("a:\n- 1\n- 2\n", "a:\n- 1\n# x\n- 2\n", &[r##"+ ["above a[1]"] = "# x""##]),
+        ("a: |\n  t\n# x\nb: 2\n", "a: |\n  t\nb: 2\n", &[r##"- ["above b"] = "# x""##]),
+        ("a: 1\nb: 2\n", "a: 1\nb: 2\n# x\n", &[r##"+ ["at the end"] = "# x""##]),
+    ];
+    for (before, after, expected) in cases {
+        let lines = update(json!({"v": before}), json!({"v": after})).plan().outline();
+        let lines: Vec<_> = lines.iter().map(|line| line.replace("v<comments>", "")).collect();
+        assert_eq!(lines, expected, "{after}");
     }
 }

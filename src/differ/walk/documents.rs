@@ -1,5 +1,7 @@
 //! The walk's step into the documents and encodings inside strings.
 
+use std::collections::BTreeMap;
+
 use super::{Outcome, Walk};
 use crate::differ::Policy;
 use crate::differ::cursor::Cursor;
@@ -121,7 +123,22 @@ impl Walk<'_> {
         self.recode(embedded::reorders_keys(old.root(), new.root()).then_some(Recoding::KeyOrder));
         let streams = Sides::Changed(old.root(), new.root());
         self.inner(streams.map(only_document).transpose().unwrap_or(streams), Encoding::Yaml, key);
+        let subtexts = Sides::Changed(old.subtext(), new.subtext()).transpose();
+        if let Some(Sides::Changed(old, new)) = subtexts.map(|it| it.map(|it| &it.comments))
+            && old != new
+        {
+            self.comments(Sides::Changed(old, new), key);
+        }
         Some(Encoding::Yaml)
+    }
+
+    /// Comments take the same walk as any object, and so the same search for secrets.
+    fn comments(&mut self, comments: Sides<&BTreeMap<String, String>>, key: &str) {
+        let texts =
+            comments.map(|comments| serde_json::Value::from_iter(comments.clone()).to_string());
+        if let Some(objects) = texts.as_ref().map(|text| Document::json(text, 1).ok()).transpose() {
+            self.inner(objects.as_ref().map(Document::root), Encoding::Comments, key);
+        }
     }
 
     fn base64(&mut self, texts: Sides<&str>, key: &str) -> Option<Encoding> {

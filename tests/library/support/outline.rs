@@ -45,11 +45,12 @@ fn add(node: Node<'_>, mut path: String, lines: &mut Vec<String>) {
     let is_edited = node.edit() == Edit::Update;
     match (node.content(), node.edit()) {
         (Content::Embedded { encoding, inner, .. }, Edit::Update) => {
-            let path = format!("{path}<{}>", encoding.name());
-            if inner.edit() == Edit::Keep {
-                lines.push(format!("~ {path} layout"));
+            let comments = node.children().nth(1);
+            if inner.edit() == Edit::Keep && comments.is_none() {
+                lines.push(format!("~ {path}<{}> layout", encoding.name()));
             }
-            add(inner, path, lines);
+            add(inner, format!("{path}<{}>", encoding.name()), lines);
+            comments.into_iter().for_each(|it| add(it, format!("{path}<comments>"), lines));
         }
         (Content::Collection(_) | Content::Lines(_), edit)
             if is_edited || edit == Edit::Keep || path.is_empty() =>
