@@ -64,7 +64,7 @@ pub(super) fn json(diff: &Diff) -> Rendered {
     rendered("json", Medium::Json, |out| render::json(diff, None, out))
 }
 
-fn review(name: &'static str, digest: &Digest) -> Rendered {
+pub(super) fn review(name: &'static str, digest: &Digest) -> Rendered {
     rendered(name, Medium::Terminal, |out| render::review(digest, Color::Off, out))
 }
 

@@ -5,7 +5,9 @@ mod inert;
 mod leaks;
 mod records;
 mod reorder;
+mod review;
 mod tree;
+mod truth;
 
 use std::cell::LazyCell;
 
@@ -68,6 +70,7 @@ pub(crate) fn case(case: &Case) {
         shows_new_values(case, &open);
         has_no_changes(&plandiff::diff(&unchanged, &options).unwrap());
     }
+    review::tells_variants_apart(&case.plan(), &Options::default().schemas(schemas.clone()));
     compares(case, [&plan, &reordered, &unchanged], &Options::default().schemas(schemas));
 }
 
@@ -115,17 +118,20 @@ pub(crate) fn errors(case: &Case, choice: usize) {
     }
 }
 
-/// Renders every format, and checks that each is inert and owes nothing to the order of keys.
+/// Renders every format, and checks that each is inert and true, and owes nothing to the order
+/// of keys or to threads.
 fn sound_output(diff: &Diff, reordered: Option<&Plan>, options: &Options) -> Vec<Rendered> {
     let mut outputs = formats::whole(diff);
     if let Some(reordered) = reordered {
-        let again = formats::whole(&plandiff::diff(reordered, options).unwrap());
+        let on_threads = options.clone().parallel(true);
+        let again = formats::whole(&plandiff::diff(reordered, &on_threads).unwrap());
         for (first, second) in outputs.iter().zip(again) {
-            assert_eq!(first.text, second.text, "{} depends on the order of keys", first.name);
+            assert_eq!(first.text, second.text, "{} depends on key order or threads", first.name);
         }
     }
     outputs.extend(formats::variants(diff));
     outputs.iter().for_each(inert::check);
+    review::is_true(diff);
     outputs
 }
 
