@@ -16,6 +16,7 @@ mod walk;
 use context::{Context, Section};
 use entry::{Diffed, Outcome};
 pub use options::{Options, Policy};
+pub(crate) use pairing::names::name_of;
 
 use crate::error::{Cause, Error};
 use crate::input::Plan;

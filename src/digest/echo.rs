@@ -2,8 +2,8 @@
 
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
 
 use super::context::telling;
 use super::{Claim, Doubts, Echo, Line, Remark, Sign};
@@ -73,8 +73,10 @@ fn subtract_if_echo<'a>(line: &mut Line<'a>, original: &Line<'a>) -> Option<Echo
     line.visit(|_, _| size += 1);
     let mut overlap = Overlap { budget: SHARED_PER_MISSED * size, ..Overlap::default() };
     overlap.measure(line, original);
-    let Overlap { shared, exceptions, doubts, budget, .. } = overlap;
+    let Overlap { shared, mut exceptions, doubts, budget, .. } = overlap;
     (budget > 0 && shared > 0 && shared >= SHARED_PER_MISSED * exceptions.len()).then_some(())?;
+    exceptions.iter().all(|path| !path.as_str().is_empty()).then_some(())?;
+    exceptions.dedup();
     let key = original.step().key()?;
     Some(Echo { original: key, exceptions, has_more: subtract(line, original), doubts })
 }
@@ -168,9 +170,12 @@ fn subtract<'a>(echo: &mut Line<'a>, original: &Line<'a>) -> bool {
     match (relate(echo, original), &mut echo.claim) {
         (Relation::Same | Relation::Covers, _) => false,
         (Relation::Nested, Claim::Inside { lines, is_whole }) => {
+            // `except at rule[0]` withdraws all that is said of it: its move, and its edit too.
+            let excepted = lacking_steps(lines, original.inside());
             let mut finder = Finder::new(original.inside());
             lines.retain_mut(|line| {
                 line.sign == Sign::Context
+                    || excepted.contains(&line.step().as_spelled())
                     || finder.find(line).is_none_or(|original| subtract(line, original))
             });
             *is_whole = false;
@@ -179,6 +184,18 @@ fn subtract<'a>(echo: &mut Line<'a>, original: &Line<'a>) -> bool {
         }
         _ => true,
     }
+}
+
+/// Returns the step of each line of the original that the echo lacks.
+fn lacking_steps<'a>(echo: &[Line<'a>], original: &[Line<'a>]) -> HashSet<Step<'a>> {
+    let mut finder = Finder::new(echo);
+    let is_lacking = |line: &&Line<'a>| {
+        line.sign != Sign::Context
+            && finder
+                .find(line)
+                .is_none_or(|echo| matches!(relate(echo, line), Relation::Different))
+    };
+    original.iter().filter(is_lacking).map(|line| line.step().as_spelled()).collect()
 }
 
 /// Drops the context of each element that has no other line left.

@@ -62,6 +62,7 @@ pub use content::{Content, Edit, Encoding, Hidden, Recoding, Scalar, Shape, Side
 pub use diff::{Diff, FailedCheck, Omitted, Summary};
 pub use finding::*;
 pub use node::{Children, Node};
+pub(crate) use path::Progress;
 pub use path::{InvalidPath, Label, Path, Pattern, Step};
 pub(crate) use serialize::AsJson;
 pub use value::{Data, Side, Value};

@@ -225,3 +225,97 @@ fn a_rotated_secret_in_a_long_line_is_not_left_out() {
     let text = folded(update(side(1), side(2)).marks(json!({"pw": true})));
     assert_eq!(text.matches("--pad (sensitive value) --pad").count(), 2, "{text}");
 }
+
+#[test]
+fn an_echo_names_each_exception() {
+    let acl = |but: &[u8]| -> Value {
+        (0..20).map(|n| (format!("t{n}"), json!(!but.contains(&n)))).collect()
+    };
+    let all: Vec<_> = (0..20).collect();
+    let before = json!({"read": acl(&all), "write": acl(&all)});
+    let text = folded(update(before, json!({"read": acl(&[]), "write": acl(&[3, 5, 7])})));
+    assert_has(&text, &["write: the same change as read, except at t3, t5 and t7\n"]);
+}
+
+#[test]
+fn removed_values_that_differ_only_in_what_is_empty_are_no_echo() {
+    let block = |key: &str| json!([{"on": false, key: "", "x": "", "y": ""}]);
+    let text = folded(update(json!({"a": block("p"), "b": block("q")}), json!({"a": [], "b": []})));
+    assert!(!text.contains("the same"), "{text}");
+}
+
+#[test]
+fn a_small_removed_value_is_shown() {
+    let members: Vec<_> =
+        (0..6).map(|n| format!("user:someone-with-a-long-name-{n}@example.com")).collect();
+    let before = json!({"bindings": [{"role": "owner", "members": members}]});
+    assert_has(&folded(update(before, json!({"bindings": []}))), &["owner", "name-0@", "name-5@"]);
+}
+
+#[test]
+fn an_old_value_is_shown_where_the_author_makes_it_unknown() {
+    let before = json!({"arn": "old-arn", "groups": ["sg-old"], "v": 1});
+    let change = update(before, json!({"v": 2})).unknown(json!({"arn": true, "groups": true}));
+    let block =
+        json!({"address": "demo_thing.main", "expressions": {"groups": {"references": ["a.b"]}}});
+    let schema = json!({"attributes": {
+        "arn": {"type": "string", "computed": true},
+        "groups": {"type": ["list", "string"], "optional": true},
+        "v": {"type": "number", "optional": true},
+    }});
+    let plans = [
+        change
+            .clone()
+            .plan()
+            .field("configuration", json!({"root_module": {"resources": [block]}})),
+        change.plan().schema(schema),
+    ];
+    for plan in plans {
+        let expected =
+            [r#"groups = ["sg-old"] -> (known after apply)"#, "1 known after apply: arn"];
+        assert_has(&review(&plan.diff(), Detail::Folded), &expected);
+    }
+    let alone = update(json!({"group": "sg-old"}), json!({})).unknown(json!({"group": true}));
+    assert_has(&folded(alone), &["sg-old"]);
+}
+
+#[test]
+fn an_only_element_gets_its_context_and_a_wrapper_none() {
+    let side = |cidr| json!({"spec": [{"kept": "x", "rule": [{"port": 22, "cidr": cidr}]}]});
+    let text = folded(update(side("10.0.0.0/8"), side("0.0.0.0/0")));
+    assert!(
+        text.contains("spec[0].rule[0] = { port = 22, ... }") && !text.contains("kept"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_destroyed_object_goes_by_its_most_telling_name() {
+    let cases = [
+        (json!({"id": "db-M5EN", "identifier": "shop", "name": "orders"}), r#"("shop", "#),
+        (json!({"id": "x1", "thing_name": "web"}), r#"("web", "#),
+        (json!({"id": "x1", "metadata": [{"name": "web"}]}), r#"("web", "#),
+        (json!({"id": "x1", "tags": {"Name": "web"}}), r#"("web", "#),
+        (json!({"id": "x1"}), r#"("x1", "#),
+        (json!({"id": "none"}), "(1 value)"),
+    ];
+    for (before, expected) in cases {
+        assert_has(&folded(entry(&["delete"], before, Value::Null)), &[expected]);
+    }
+}
+
+#[test]
+fn a_change_of_layout_is_shown_as_text_when_expanded() {
+    let change = update(json!({"v": "a: 1\nb: 2\n"}), json!({"v": "b: 2\na: 1\n"}));
+    assert_has(&folded(change.clone()), &["only layout or key order changes"]);
+    assert_has(&expanded(change), &["- | ", "+ | "]);
+}
+
+#[test]
+fn an_output_that_becomes_null_says_so() {
+    let cases = [(json!("a"), r#"= "a" -> null"#), (json!({"k": 1}), "= { k = 1 } -> null")];
+    for (before, expected) in cases {
+        let diff = plan([]).output("url", update(before, Value::Null)).diff();
+        assert_has(&review(&diff, Detail::Folded), &[expected]);
+    }
+}

@@ -92,3 +92,38 @@ fn four_environments_cost_little_more_than_one() {
     assert!(all.contains("only in prod") && all.contains("replicas = 2 -> 3"), "{all}");
     assert!(all.lines().count() <= one.lines().count() + 6, "{all}");
 }
+
+#[test]
+fn changes_are_called_the_same_only_if_nothing_in_them_may_differ() {
+    let large = |n: u8| json!({"v": (0..50).map(|at| format!("{n}-{at}")).collect::<Vec<_>>()});
+    let secret = |n: u8| json!({"v": format!("hush-hush-{n}")});
+    let cases: [(&dyn Fn(u8) -> Entry, _); 5] = [
+        (&|n| update(json!({"id": n, "v": 1}), json!({"id": n, "v": 2})), "the same on both:"),
+        (&|_| update(large(0), json!({})), "the same on both:"),
+        (&|n| update(large(n), json!({})), "on both, though folded values may differ:"),
+        (
+            &|n| update(secret(n), secret(n + 2)).marks(json!({"v": true})),
+            "on both, though hidden values may differ:",
+        ),
+        (
+            &|_| update(json!({"v": 1}), json!({"v": 2})).unknown(json!({"id": true})),
+            "on both, though unknown values may differ:",
+        ),
+    ];
+    for (change, expected) in cases {
+        let diff = plan([change(0).at("demo_thing.a"), change(1).at("demo_thing.b")]).diff();
+        let text = review(&diff, Detail::Folded);
+        assert!(text.lines().any(|line| line.trim() == expected), "no {expected} in {text}");
+    }
+}
+
+#[test]
+fn plans_share_the_parts_of_a_new_value_that_they_have_in_common() {
+    let web = |size| update(json!({}), json!({"spec": {"image": "web", "size": size}}));
+    let plans = [("dev", web(1).plan().diff()), ("prod", web(3).plan().diff())];
+    let expected = concat!(
+        r#"~ demo_thing.main; spec = { image = "web", ... }; "#,
+        "spec = { size = 1, ... } in dev; spec = { size = 3, ... } in prod"
+    );
+    assert_eq!(groups(&digest(&plans)), [expected]);
+}

@@ -84,6 +84,11 @@ impl Source<'_> {
     }
 }
 
+/// Returns the best name of an object that is in no tree, whether or not others have it too.
+pub(crate) fn name_of(object: Value<'_>) -> Option<Cow<'_, str>> {
+    Some(spell(GIVEN.into_iter().chain([ID]).find_map(|source| source.read(object))?, false))
+}
+
 /// Returns whether the best name that both objects have differs.
 pub(super) fn differ(old: Value<'_>, new: Value<'_>) -> bool {
     let differ = |source: Source<'_>| Some(source.read(old)? != source.read(new)?);

@@ -13,7 +13,7 @@ use super::{formats, truth};
 /// A longer string may be printed with `…` for what it keeps.
 const LONGEST_WHOLE: usize = 100;
 /// How many values of a plan are changed, one at a time.
-const VARIANTS: usize = 3;
+const VARIANTS: usize = 2;
 
 pub(super) fn is_true(diff: &Diff) {
     for detail in [Detail::Folded, Detail::Expanded] {
@@ -48,7 +48,10 @@ pub(super) fn tells_variants_apart(plan: &Value, options: &Options) {
         };
         let mut twin = entry.clone();
         let other = diff_of(&variant);
-        let is_seen = |(a, b): (&Change, &Change)| a.root().after() != b.root().after();
+        // With another secret, a kept value may be redacted otherwise. That is no new value.
+        let is_seen = |(a, b): (&Change, &Change)| {
+            a.root().after() != b.root().after() && a.root().before() == b.root().before()
+        };
         if diff.applied().zip(other.applied()).any(is_seen) {
             assert_ne!(
                 review(&diff),

@@ -128,11 +128,21 @@ impl<'l, 'a> Audit<'l, 'a> {
             for line in lines {
                 line.visit(|steps, line| {
                     let (sign, path) = (line.sign.symbol(), Path::new(steps));
-                    told.extend(line.inside().is_empty().then(|| format!("{sign} {path}: {:?}", line.claim)));
+                    told.extend(
+                        line.inside()
+                            .is_empty()
+                            .then(|| format!("{sign} {path}: {:?}", line.claim)),
+                    );
                 });
             }
             let root = change.root();
-            format!("{}\n{:?}\n{:?}\n{}", change.address, root.before(), root.after(), told.join("\n"))
+            format!(
+                "{}\n{:?}\n{:?}\n{}",
+                change.address,
+                root.before(),
+                root.after(),
+                told.join("\n")
+            )
         };
         if let Err(fault) = audit.node(change.root(), &Path::default(), false) {
             panic!("{fault}: {}", shown());
@@ -162,12 +172,15 @@ impl<'l, 'a> Audit<'l, 'a> {
     }
 
     fn index_at(&mut self, line: &'l Line<'a>, path: &Path, exceptions: &[Path], is_echoed: bool) {
-        if line.sign == Sign::Context && is_echoed {
+        let is_excepted = exceptions.iter().any(|it| is_within(path.as_str(), it.as_str()));
+        if is_excepted || line.sign == Sign::Context && is_echoed {
             return;
         }
-        // Several lines may have the path of an exception, and only some of them be lacking.
-        let is_used = exceptions.iter().any(|it| is_within(path.as_str(), it.as_str()));
-        self.entries.entry(path.to_string()).or_default().push(Entry { line, is_echoed, is_used });
+        self.entries.entry(path.to_string()).or_default().push(Entry {
+            line,
+            is_echoed,
+            is_used: false,
+        });
         match &line.claim {
             _ if line.sign == Sign::Context => {}
             Claim::Superseded(old) => self.index_at(old, path, exceptions, is_echoed),
@@ -279,10 +292,13 @@ impl<'l, 'a> Audit<'l, 'a> {
             is_told.then_some(()).ok_or(format!("a move in `{path}` is not told"))?;
         }
         let is_hidden = matches!(node.content(), Content::Hidden(_));
-        let is_told = (!node.is_partly_unknown() || says(path, &|it| *it == Remark::PartlyUnknown) || is_hidden)
+        let is_told = (!node.is_partly_unknown()
+            || says(path, &|it| *it == Remark::PartlyUnknown)
+            || is_hidden)
             && node.recoding().is_none_or(|recoding| {
                 says(path, &|it| *it == Remark::Recoded(recoding))
-                    || recoding == Recoding::KeyOrder && node.children().all(|it| !it.is_noteworthy())
+                    || recoding == Recoding::KeyOrder
+                        && node.children().all(|it| !it.is_noteworthy())
             });
         if let Content::Embedded { inner, .. } = node.content()
             && node.edit() == Edit::Update
