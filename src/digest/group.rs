@@ -107,15 +107,15 @@ impl Hash for Body<'_> {
 impl<'a> Group<'a> {
     fn new(body: Body<'a>, addresses: Vec<(Vec<Note<'a>>, Vec<Listing<'a>>)>, all: usize) -> Self {
         let mut doubts = Doubts::default();
-        if let [(_, first), others @ ..] = addresses.as_slice()
-            && !body.parts.is_empty()
-        {
-            // An address may be in more plans than the first, if they all have the same lines.
-            let pairs = others.iter().flat_map(|(_, other)| first.iter().cycle().zip(other));
-            for (first, other) in pairs.map(|(a, b)| (a.change.root(), b.change.root())) {
-                doubts.add(first);
-                doubts.add(other);
-                doubts.folded = doubts.folded || !have_equal_edits(first, other);
+        // Each is compared with its neighbour, so that one large member is not read for all.
+        let neighbours = addresses.iter().zip(addresses.iter().skip(1));
+        for ((_, earlier), (_, later)) in neighbours.filter(|_| !body.parts.is_empty()) {
+            // One address may be in more plans than another, if they all have the same lines.
+            for (a, b) in earlier.iter().cycle().zip(later) {
+                let (a, b) = (a.change.root(), b.change.root());
+                doubts.add(a);
+                doubts.add(b);
+                doubts.folded = doubts.folded || !have_equal_edits(a, b);
             }
         }
         let member = |(notes, listings): (_, Vec<Listing<'a>>)| {

@@ -9,7 +9,7 @@ use crate::differ::pairing::{self, Pair, Pairing};
 use crate::differ::paths::Paths;
 use crate::input::value::Kind;
 use crate::tree::store::{Body, Flags, Slot};
-use crate::tree::{Label, Shape, Step};
+use crate::tree::{Edit, Label, Node, Shape, Step};
 
 impl Walk<'_> {
     pub(super) fn object(&mut self, cursor: &Cursor<'_>) -> Outcome {
@@ -47,12 +47,16 @@ impl Walk<'_> {
         (cursor.presence(), Body::Collection(shape))
     }
 
-    /// Stores what each element is called, where any has a path that may be printed.
+    /// Stores what each element is called, unless none changes or all go by their positions.
     fn label(&mut self, slots: &[Slot], shape: Shape, key: Option<&str>) {
-        if !slots.iter().any(|&slot| self.tree.node(slot).is_noteworthy()) {
+        let elements = slots.iter().map(|&slot| self.tree.node(slot));
+        let is_plain = |it: Node<'_>| it.shape().is_none() && it.edit() != Edit::Delete;
+        if !elements.clone().any(Node::is_noteworthy)
+            || shape == Shape::List && elements.clone().all(is_plain)
+        {
             return;
         }
-        let elements: Vec<_> = slots.iter().map(|&slot| self.tree.node(slot)).collect();
+        let elements: Vec<_> = elements.collect();
         for (&slot, label) in slots.iter().zip(names::labels(&elements, shape, key)) {
             match label {
                 Labelled::Name(name) => self.tree.label(slot, Label::Name(&name)),
