@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::limits::MAX_DEPTH;
 
-/// Why a plan or a schema could not be read or diffed.
+/// Why a plan, a schema or a file of rules could not be read or diffed.
 ///
 /// The message says what is wrong, where, and what to do about it. It never
 /// quotes a value from the input, since any value may be a secret.
@@ -25,6 +25,8 @@ pub enum ErrorKind {
     UnsupportedVersion,
     /// The input is past a stated limit.
     Limit,
+    /// A file of rules has a fault.
+    Config,
 }
 
 impl Error {
@@ -35,10 +37,17 @@ impl Error {
             Cause::NotAPlan(_)
             | Cause::NotASchema
             | Cause::SeveralPlans(_)
+            | Cause::Compressed { .. }
+            | Cause::Wrapped { .. }
             | Cause::UnknownActionKind => ErrorKind::WrongInput,
+            Cause::Config { .. } => ErrorKind::Config,
             Cause::Encoding
             | Cause::Truncated { .. }
             | Cause::Fragment { .. }
+            | Cause::Leftover { .. }
+            | Cause::Colours { .. }
+            | Cause::Prefixes { .. }
+            | Cause::CodePage(_)
             | Cause::Syntax(_)
             | Cause::Structure(_) => ErrorKind::Malformed,
             Cause::FutureVersion(_) => ErrorKind::UnsupportedVersion,
@@ -55,6 +64,13 @@ pub(crate) enum Cause {
     Encoding,
     Truncated { line: usize },
     Fragment { line: usize },
+    Leftover { line: usize },
+    Wrapped { line: usize },
+    Colours { line: usize },
+    Prefixes { line: usize },
+    Compressed { program: &'static str },
+    CodePage(Place),
+    Config { line: usize, problem: String },
     Syntax(Place),
     Structure(Place),
     FutureVersion(u32),
@@ -70,6 +86,11 @@ pub(crate) enum Found {
     BinaryPlan,
     PlanText,
     EventStream,
+    TestState,
+    Encrypted,
+    Bookmark,
+    OwnOutput,
+    Excerpt,
     State,
     EmptyState,
     StateFile,
@@ -96,21 +117,15 @@ impl From<Cause> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
-            Cause::NotAPlan(Found::BinaryPlan) => {
-                f.write_str("this is a binary plan; convert it with `terraform show -json FILE`")
-            }
-            Cause::NotAPlan(found) => write!(
-                f,
-                "{}; get plan JSON with `terraform plan -out FILE`, then `terraform show -json FILE`",
-                found.description()
-            ),
+            Cause::NotAPlan(found) => write!(f, "{}; {}", found.description(), found.cure()),
             Cause::NotASchema => f.write_str(
                 "this is not a file of provider schemas; \
                  make one with `terraform providers schema -json`",
             ),
             Cause::SeveralPlans(count) => write!(f, "expected one plan, but found {count}"),
             Cause::Encoding => f.write_str(
-                "the input is not valid UTF-8, or UTF-16 with a byte order mark; save it as UTF-8",
+                "the input is not valid UTF-8, or UTF-16 with a byte order mark; \
+                 save it as UTF-8 (in PowerShell, with `-Encoding utf8`)",
             ),
             Cause::Truncated { line } => {
                 write!(f, "the input ends early at line {line}; check that it was saved in full")
@@ -120,6 +135,39 @@ impl fmt::Display for Error {
                 "line {line} is part of a plan whose start is missing or broken; \
                  check that it was saved in full"
             ),
+            Cause::Leftover { line } => write!(
+                f,
+                "an object ends at line {line}, but more of its JSON follows; \
+                 look for a stray bracket, and pass several plans one after another, not in an array"
+            ),
+            Cause::Wrapped { line } => write!(
+                f,
+                "line {line} has a plan, or a part of one, wrapped in other JSON or in a log's \
+                 quoting; pass just what `terraform show -json FILE` prints"
+            ),
+            Cause::Colours { line } => write!(
+                f,
+                "line {line} has terminal colour codes inside the JSON; \
+                 save it without colour, as with `jq -M`"
+            ),
+            Cause::Prefixes { line } => write!(
+                f,
+                "the plan at line {line} has a prefix, such as a timestamp, before each of its \
+                 lines; cut the prefixes off, or log the plan on one line, as Terraform prints it"
+            ),
+            Cause::Compressed { program } => write!(
+                f,
+                "the input is compressed with {program}; pipe it through `{program} -dc` first"
+            ),
+            Cause::CodePage(place) => write!(
+                f,
+                "invalid JSON {place}, after text that is not ASCII; if PowerShell saved it, \
+                 it was decoded in the wrong code page: set \
+                 `[Console]::OutputEncoding = [Text.Encoding]::UTF8` and save it again"
+            ),
+            Cause::Config { line, problem } => {
+                write!(f, "line {line}: {}", crate::escape::line(problem))
+            }
             Cause::Syntax(place) => {
                 write!(f, "invalid JSON {place}; check that it was saved in full and not edited")
             }
@@ -148,12 +196,26 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 impl Found {
+    fn cure(self) -> &'static str {
+        match self {
+            Self::BinaryPlan => "convert it with `terraform show -json FILE`",
+            Self::Encrypted => "pipe in what `tofu show -json FILE` prints",
+            Self::Bookmark => "pipe in what `terraform show -json FILE` prints",
+            _ => "get plan JSON with `terraform plan -out FILE`, then `terraform show -json FILE`",
+        }
+    }
+
     fn description(self) -> &'static str {
         match self {
             Self::Nothing => "the input is empty",
             Self::BinaryPlan => "this is a binary plan",
             Self::PlanText => "this is the text of a plan, not its JSON",
             Self::EventStream => "this is the event stream of `terraform plan -json`, not a plan",
+            Self::TestState => "this is a state from `terraform test`, not a plan",
+            Self::Encrypted => "this is an encrypted OpenTofu plan",
+            Self::Bookmark => "this is a bookmark for a plan that is kept in HCP Terraform",
+            Self::OwnOutput => "this is plandiff's own `--format json` output, not a plan",
+            Self::Excerpt => "this is only a part of a plan, without its `resource_changes`",
             Self::State => "this is state (`terraform show -json` with no plan file), not a plan",
             Self::EmptyState => {
                 "this is an empty state (`terraform show -json` with no plan file), not a plan"

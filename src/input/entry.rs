@@ -1,9 +1,6 @@
 //! One entry of a plan: what it is about, and where its values lie in the text.
 
-use serde::Deserialize;
-
-use super::envelope::{Raw, RawChange, RawDeferral, RawEntry};
-use super::lenient::IfObject;
+use super::reader::{Read, Reader};
 use crate::span::Span;
 
 /// A change to a resource or an output, or the invocation of an action.
@@ -34,11 +31,13 @@ pub(crate) struct Entry {
 }
 
 /// What sets off an action.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Trigger {
     pub(crate) resource: String,
     pub(crate) event: String,
     pub(crate) on_failure: Option<String>,
+    /// The `action_trigger` block, and the place in its `actions`.
+    pub(crate) place: (Option<usize>, Option<usize>),
 }
 
 /// Where each tree of a change lies in the plan's text. Null and absent trees are `None`.
@@ -51,6 +50,8 @@ pub(crate) struct Trees {
     pub(crate) after_sensitive: Option<Span>,
     pub(crate) replace_paths: Option<Span>,
     pub(crate) importing: Option<Span>,
+    pub(crate) before_identity: Option<Span>,
+    pub(crate) after_identity: Option<Span>,
 }
 
 impl Trees {
@@ -64,85 +65,113 @@ impl Trees {
 pub(super) type Readable = Result<Entry, Option<String>>;
 
 impl Entry {
-    pub(super) fn resource(raw: IfObject<RawEntry<'_>>, text: &str) -> Readable {
-        let raw = raw.0.ok_or(None)?;
-        let entry = Self::describe(&raw, text).ok_or(None)?;
-        entry.with_change(raw.change.and_then(|change| change.0), text)
+    pub(super) fn resource(reader: &mut Reader<'_>) -> Read<Readable> {
+        Self::read(reader, true)
     }
 
-    pub(super) fn output(name: String, raw: IfObject<RawChange<'_>>, text: &str) -> Readable {
-        Self { address: format!("output.{name}"), name, ..Self::default() }.with_change(raw.0, text)
+    pub(super) fn invocation(reader: &mut Reader<'_>) -> Read<Readable> {
+        Self::read(reader, false)
     }
 
-    pub(super) fn invocation(raw: IfObject<RawEntry<'_>>, text: &str) -> Readable {
-        let raw = raw.0.ok_or(None)?;
-        let entry = Self::describe(&raw, text).ok_or(None)?;
-        let trigger = raw.lifecycle_action_trigger.and_then(|trigger| {
-            let trigger = trigger.0?;
-            Some(Trigger {
-                resource: read(trigger.triggering_resource_address)?,
-                event: read(trigger.action_trigger_event)?,
-                on_failure: None,
-            })
-        });
-        let trees = Trees {
-            after: locate(raw.config_values, text),
-            after_unknown: locate(raw.config_unknown, text),
-            after_sensitive: locate(raw.config_sensitive, text),
-            ..Trees::default()
-        };
-        Ok(Self { trigger, trees, ..entry })
+    pub(super) fn output(reader: &mut Reader<'_>, name: &str) -> Read<Readable> {
+        let (address, name) = (format!("output.{name}"), name.to_owned());
+        let mut entry = Self { address, name, ..Self::default() };
+        Ok(if entry.read_change(reader)? { Ok(entry) } else { Err(Some(entry.address)) })
     }
 
-    pub(super) fn deferred<'a>(
-        raw: IfObject<RawDeferral<'a>>,
-        inner: impl Fn(IfObject<RawEntry<'a>>) -> Readable,
-    ) -> Readable {
-        let raw = raw.0.ok_or(None)?;
-        let entry = inner(raw.resource_change.ok_or(None)?)?;
-        let reason = read(raw.reason).unwrap_or_else(|| "unknown".to_owned());
-        Ok(Self { deferral: Some(reason), ..entry })
+    pub(super) fn deferred(reader: &mut Reader<'_>) -> Read<Readable> {
+        let (mut inner, mut reason) = (Err(None), None);
+        reader.object(|reader, key| {
+            match key {
+                "resource_change" => inner = Self::resource(reader)?,
+                "action_invocation" => inner = Self::invocation(reader)?,
+                "reason" => reason = reader.string()?,
+                _ => {}
+            }
+            Ok(())
+        })?;
+        let deferral = Some(reason.unwrap_or_else(|| "unknown".to_owned()));
+        Ok(inner.map(|entry| Self { deferral, ..entry }))
     }
 
-    fn describe(raw: &RawEntry<'_>, text: &str) -> Option<Self> {
-        Some(Self {
-            address: read(raw.address)?,
-            mode: read(raw.mode),
-            type_name: read(raw.type_name).unwrap_or_default(),
-            name: read(raw.name).unwrap_or_default(),
-            provider: read(raw.provider_name).unwrap_or_default(),
-            module: read(raw.module_address),
-            previous_address: read(raw.previous_address),
-            deposed: read(raw.deposed),
-            reason: read(raw.action_reason),
-            index: locate(raw.index, text),
-            ..Self::default()
+    /// A field of the wrong kind counts as absent, so that one bad entry cannot stop the others
+    /// from being read.
+    fn read(reader: &mut Reader<'_>, is_resource: bool) -> Read<Readable> {
+        let (mut entry, mut address, mut has_actions) = (Self::default(), None, false);
+        reader.object(|reader, key| {
+            match key {
+                "address" => address = reader.string()?,
+                "previous_address" => entry.previous_address = reader.string()?,
+                "module_address" => entry.module = reader.string()?,
+                "mode" => entry.mode = reader.string()?,
+                "type" => entry.type_name = reader.string()?.unwrap_or_default(),
+                "name" => entry.name = reader.string()?.unwrap_or_default(),
+                "index" => entry.index = reader.span()?,
+                "provider_name" => entry.provider = reader.string()?.unwrap_or_default(),
+                "deposed" => entry.deposed = reader.string()?,
+                "action_reason" => entry.reason = reader.string()?,
+                "change" if is_resource => has_actions = entry.read_change(reader)?,
+                _ if is_resource => {}
+                "config_values" => entry.trees.after = reader.span()?,
+                "config_unknown" => entry.trees.after_unknown = reader.span()?,
+                "config_sensitive" => entry.trees.after_sensitive = reader.span()?,
+                "lifecycle_action_trigger" => entry.trigger = Trigger::read(reader)?,
+                "invoke_action_trigger" => {
+                    entry.caller = reader.member("calling_resource_address", Reader::string)?;
+                }
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(match address {
+            Some(address) if has_actions || !is_resource => Ok(Self { address, ..entry }),
+            address => Err(address),
         })
     }
 
-    fn with_change(self, change: Option<RawChange<'_>>, text: &str) -> Readable {
-        let actions = change.as_ref().and_then(|change| read::<Vec<String>>(change.actions));
-        let Some((change, actions)) = change.zip(actions) else {
-            return Err(Some(self.address));
-        };
-        let trees = Trees {
-            before: locate(change.before, text),
-            after: locate(change.after, text),
-            after_unknown: locate(change.after_unknown, text),
-            before_sensitive: locate(change.before_sensitive, text),
-            after_sensitive: locate(change.after_sensitive, text),
-            replace_paths: locate(change.replace_paths, text),
-            importing: locate(change.importing, text),
-        };
-        let generates_config = change.generated_config.is_some_and(|raw| raw.get() != "\"\"");
-        Ok(Self { actions, generates_config, trees, ..self })
+    /// Returns whether the change has a list of actions, without which it means nothing.
+    fn read_change(&mut self, reader: &mut Reader<'_>) -> Read<bool> {
+        let (trees, mut actions) = (&mut self.trees, None);
+        reader.object(|reader, key| {
+            match key {
+                "actions" => actions = reader.parsed()?,
+                "before" => trees.before = reader.span()?,
+                "after" => trees.after = reader.span()?,
+                "after_unknown" => trees.after_unknown = reader.span()?,
+                "before_sensitive" => trees.before_sensitive = reader.span()?,
+                "after_sensitive" => trees.after_sensitive = reader.span()?,
+                "replace_paths" => trees.replace_paths = reader.span()?,
+                "importing" => trees.importing = reader.span()?,
+                "before_identity" => trees.before_identity = reader.span()?,
+                "after_identity" => trees.after_identity = reader.span()?,
+                "generated_config" => {
+                    let config = reader.span()?.map(|config| config.of(reader.text()));
+                    self.generates_config = config.is_some_and(|config| config != "\"\"");
+                }
+                _ => {}
+            }
+            Ok(())
+        })?;
+        let has_actions = actions.is_some();
+        self.actions = actions.unwrap_or_default();
+        Ok(has_actions)
     }
 }
 
-pub(super) fn read<'a, T: Deserialize<'a>>(raw: Raw<'a>) -> Option<T> {
-    serde_json::from_str(raw?.get()).ok()
-}
-
-pub(super) fn locate(raw: Raw<'_>, text: &str) -> Option<Span> {
-    Span::locate(raw?.get(), text)
+impl Trigger {
+    fn read(reader: &mut Reader<'_>) -> Read<Option<Self>> {
+        let (mut trigger, mut resource, mut event) = (Self::default(), None, None);
+        reader.object(|reader, key| {
+            match key {
+                "triggering_resource_address" => resource = reader.string()?,
+                "action_trigger_event" => event = reader.string()?,
+                "action_trigger_block_index" => trigger.place.0 = reader.parsed()?,
+                "actions_list_index" => trigger.place.1 = reader.parsed()?,
+                "on_failure" => trigger.on_failure = reader.string()?,
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(resource.zip(event).map(|(resource, event)| Self { resource, event, ..trigger }))
+    }
 }

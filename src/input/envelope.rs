@@ -1,172 +1,224 @@
-//! The outer structure of the input, read in one pass. Values stay unparsed text.
+//! The top level of any JSON object that we may be handed: a plan, schemas, or something to turn
+//! down by name. It is read in one pass, and values stay unparsed text.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-
+use jiter::Peek;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 
-use super::lenient::IfObject;
-use super::state::{RawPlannedValues, RawState};
-use crate::error::{Cause, Error, Place};
+use super::checks::{self, FailedCheck};
+use super::entry::{Entry, Readable};
+use super::reader::{Read, Reader};
+use super::schemas::RawProvider;
+use super::state::State;
+use crate::error::{Cause, Found};
+use crate::span::Span;
 
-pub(super) type Raw<'a> = Option<&'a RawValue>;
-pub(super) type Named<T> = Option<BTreeMap<String, T>>;
+/// Keys that give away what is not a plan, the most telling first. With each, whether it counts
+/// only beside a `format_version`: an output may well be called `values`.
+const SIGNS: [(&str, Found, bool); 9] = [
+    ("test_state", Found::TestState, false),
+    ("@level", Found::EventStream, false),
+    ("lineage", Found::StateFile, false),
+    ("encrypted_data", Found::Encrypted, false),
+    ("remote_plan_format", Found::Bookmark, false),
+    ("needs_schema", Found::OwnOutput, true),
+    ("only_old", Found::OwnOutput, true),
+    ("values", Found::State, true),
+    ("error_count", Found::Validation, true),
+];
 
-/// Any JSON object that we may be handed: a plan, schemas, or something to turn down by name.
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub(super) struct Envelope<'a> {
-    #[serde(alias = "plan_format_version")]
-    pub(super) format_version: Option<Cow<'a, str>>,
-    pub(super) terraform_version: Raw<'a>,
-    pub(super) resource_changes: Option<Vec<IfObject<RawEntry<'a>>>>,
-    pub(super) resource_drift: Option<Vec<IfObject<RawEntry<'a>>>>,
-    pub(super) deferred_changes: Option<Vec<IfObject<RawDeferral<'a>>>>,
-    pub(super) action_invocations: Option<Vec<IfObject<RawEntry<'a>>>>,
-    pub(super) deferred_action_invocations: Option<Vec<IfObject<RawDeferral<'a>>>>,
-    pub(super) output_changes: Named<IfObject<RawChange<'a>>>,
-    pub(super) relevant_attributes: Option<Vec<RawRelevant<'a>>>,
-    pub(super) checks: Option<Vec<RawCheck>>,
-    pub(super) variables: Named<Option<RawVariable<'a>>>,
-    pub(super) configuration: Raw<'a>,
-    pub(super) planned_values: Option<IfObject<RawPlannedValues<'a>>>,
-    pub(super) prior_state: Option<IfObject<RawState<'a>>>,
+type List = Option<Vec<Readable>>;
+
+#[derive(Default)]
+pub(super) struct Envelope {
+    pub(super) version: Option<(u32, u32)>,
+    pub(super) tool_version: Option<String>,
+    pub(super) resource_changes: List,
+    pub(super) resource_drift: List,
+    pub(super) deferred_changes: List,
+    pub(super) action_invocations: List,
+    pub(super) deferred_action_invocations: List,
+    pub(super) output_changes: List,
+    /// Each resource's address, and a path into it.
+    pub(super) relevant_attributes: Option<Vec<(String, Option<Span>)>>,
+    pub(super) failed_checks: Vec<FailedCheck>,
+    pub(super) variables: Vec<(String, Option<Span>)>,
+    pub(super) configuration: Option<Span>,
+    pub(super) planned_values: Option<Planned>,
+    pub(super) prior_state: State,
     pub(super) errored: Option<bool>,
     pub(super) complete: Option<bool>,
-    pub(super) provider_schemas: Named<RawProvider<'a>>,
-    pub(super) provider_format_version: Option<IgnoredAny>,
+    pub(super) applyable: Option<bool>,
+    pub(super) provider_schemas: Option<Vec<(String, RawProvider)>>,
     /// Where `terraform test -verbose -json` puts a plan.
-    pub(super) test_plan: Option<Box<Envelope<'a>>>,
-    #[serde(rename = "@level")]
-    pub(super) event_level: Option<IgnoredAny>,
-    pub(super) values: Option<IgnoredAny>,
-    pub(super) lineage: Option<IgnoredAny>,
-    pub(super) error_count: Option<IgnoredAny>,
+    pub(super) test_plan: Option<Box<Envelope>>,
+    /// Whether the version is under `plan_format_version`, which nothing but a plan has.
+    is_self_contained: bool,
+    /// Which of the [`SIGNS`] it has.
+    signs: [bool; SIGNS.len()],
 }
 
-/// A resource change or an action invocation. Every field is raw, so that one bad entry
-/// cannot stop the others from being read.
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub(super) struct RawEntry<'a> {
-    pub(super) address: Raw<'a>,
-    pub(super) previous_address: Raw<'a>,
-    pub(super) module_address: Raw<'a>,
-    pub(super) mode: Raw<'a>,
-    #[serde(rename = "type")]
-    pub(super) type_name: Raw<'a>,
-    pub(super) name: Raw<'a>,
-    pub(super) index: Raw<'a>,
-    pub(super) provider_name: Raw<'a>,
-    pub(super) deposed: Raw<'a>,
-    pub(super) action_reason: Raw<'a>,
-    pub(super) change: Option<IfObject<RawChange<'a>>>,
-    pub(super) config_values: Raw<'a>,
-    pub(super) config_sensitive: Raw<'a>,
-    pub(super) config_unknown: Raw<'a>,
-    pub(super) lifecycle_action_trigger: Option<IfObject<RawTrigger<'a>>>,
+/// What `planned_values` says that the changes do not.
+#[derive(Default)]
+pub(super) struct Planned {
+    pub(super) sensitive_outputs: Vec<(String, Option<Span>)>,
+    root_module: Option<Span>,
 }
 
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub(super) struct RawChange<'a> {
-    pub(super) actions: Raw<'a>,
-    pub(super) before: Raw<'a>,
-    pub(super) after: Raw<'a>,
-    pub(super) after_unknown: Raw<'a>,
-    pub(super) before_sensitive: Raw<'a>,
-    pub(super) after_sensitive: Raw<'a>,
-    pub(super) replace_paths: Raw<'a>,
-    pub(super) importing: Raw<'a>,
-    pub(super) generated_config: Raw<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub(super) struct RawTrigger<'a> {
-    pub(super) triggering_resource_address: Raw<'a>,
-    pub(super) action_trigger_event: Raw<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub(super) struct RawDeferral<'a> {
-    pub(super) reason: Raw<'a>,
-    #[serde(alias = "action_invocation")]
-    pub(super) resource_change: Option<IfObject<RawEntry<'a>>>,
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub(super) struct RawRelevant<'a> {
-    pub(super) resource: String,
-    pub(super) attribute: Raw<'a>,
-}
-
-/// A check, or one of its instances.
-#[derive(Deserialize)]
-pub(super) struct RawCheck {
-    pub(super) address: Option<RawCheckAddress>,
-    pub(super) status: Option<String>,
-    pub(super) instances: Option<Vec<RawCheck>>,
-    pub(super) problems: Option<Vec<RawProblem>>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct RawCheckAddress {
-    pub(super) to_display: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct RawProblem {
-    pub(super) message: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub(super) struct RawVariable<'a> {
-    pub(super) value: Raw<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub(super) struct RawProvider<'a> {
-    #[serde(rename = "resource_schemas")]
-    pub(super) resources: Named<&'a RawValue>,
-    #[serde(rename = "data_source_schemas")]
-    pub(super) data_sources: Named<&'a RawValue>,
-    #[serde(rename = "action_schemas")]
-    pub(super) actions: Named<&'a RawValue>,
-}
-
-impl<'a> Envelope<'a> {
+impl Envelope {
     /// Reads the object that starts at `offset` in `text`, and returns where it ends.
-    pub(super) fn read(text: &'a str, offset: usize) -> Result<(Self, usize), Error> {
-        let rest = text.get(offset..).unwrap_or_default();
-        Self::try_read(rest)
-            .map(|(envelope, length)| (envelope, offset + length))
-            .ok_or_else(|| locate_fault(text, offset).into())
-    }
-
-    /// Reads the object at the start of `text`, and returns its length.
-    pub(super) fn try_read(text: &'a str) -> Option<(Self, usize)> {
-        let mut stream = serde_json::Deserializer::from_str(text).into_iter();
-        Some((stream.next()?.ok()?, stream.byte_offset()))
-    }
-
-    /// Refuses a major version that we do not know: only minor ones promise to stay readable.
-    pub(super) fn check_version(&self) -> Result<(), Cause> {
-        match self.version() {
-            Some((major @ 2.., _)) => Err(Cause::FutureVersion(major)),
-            _ => Ok(()),
+    pub(super) fn read(text: &str, offset: usize) -> Result<(Self, usize), Cause> {
+        let mut reader = Reader::new(text, offset);
+        let mut envelope = Self::default();
+        let outcome = reader.object(|reader, key| match key {
+            "test_plan" => {
+                let mut plan = Self::default();
+                let is_object = reader.object(|reader, key| plan.field(reader, key))?;
+                envelope.test_plan = is_object.then(|| Box::new(plan));
+                Ok(())
+            }
+            _ => envelope.field(reader, key),
+        });
+        // A future format is likely to fail on its structure, perhaps before its version is read.
+        let version = match outcome {
+            Ok(_) => envelope.test_plan.as_deref().unwrap_or(&envelope).version,
+            Err(_) => envelope.version.or_else(|| version_alone(text.get(offset..)?)),
+        };
+        match (version, outcome) {
+            // Only minor versions promise to stay readable.
+            (Some((major @ 2.., _)), _) => Err(Cause::FutureVersion(major)),
+            (_, Err(fault)) => Err(fault.explain(text)),
+            (_, Ok(_)) => Ok((envelope, reader.offset())),
         }
     }
 
-    pub(super) fn version(&self) -> Option<(u32, u32)> {
-        parse_version(self.format_version.as_deref()?)
+    /// Returns what this is, unless it is positively a plan.
+    pub(super) fn other_document(&self) -> Option<Found> {
+        let lists = [
+            &self.resource_changes,
+            &self.resource_drift,
+            &self.output_changes,
+            &self.deferred_changes,
+            &self.action_invocations,
+            &self.deferred_action_invocations,
+        ];
+        let has_version = self.version.is_some();
+        let has_part_of_plan = lists.iter().any(|list| list.is_some())
+            || self.planned_values.is_some()
+            || self.is_self_contained
+            || self.errored == Some(true);
+        if has_version && has_part_of_plan || !is_empty(&self.resource_changes) {
+            return None;
+        }
+        let sign = (SIGNS.iter().zip(self.signs))
+            .find(|&(&(.., needs_version), is_there)| is_there && (has_version || !needs_version));
+        Some(match sign {
+            Some((&(_, found, _), _)) => found,
+            None if !has_version => Found::OtherJson,
+            None if self.provider_schemas.is_some() => Found::Schemas,
+            None if self.configuration.is_some() || self.errored.is_some() => Found::Excerpt,
+            None => Found::EmptyState,
+        })
     }
+
+    /// Returns whether resources are planned though none is listed, as after `jq 'del(...)'`.
+    /// Producers derive the one from the other.
+    pub(super) fn has_lost_its_changes(&self, text: &str) -> bool {
+        let planned = self.planned_values.as_ref().and_then(|planned| planned.root_module);
+        [&self.resource_changes, &self.resource_drift, &self.deferred_changes]
+            .into_iter()
+            .all(is_empty)
+            && planned.is_some_and(|module| module.of(text).contains("\"provider_name\""))
+    }
+
+    fn field(&mut self, reader: &mut Reader<'_>, key: &str) -> Read<()> {
+        fn list(
+            reader: &mut Reader<'_>,
+            read: fn(&mut Reader<'_>) -> Read<Readable>,
+        ) -> Read<List> {
+            reader.demand(&[Peek::Array])?.array(read)
+        }
+        let flag = |reader: &mut Reader<'_>| reader.demand(&[Peek::True, Peek::False])?.parsed();
+
+        match key {
+            "format_version" | "plan_format_version" => {
+                let version = reader.demand(&[Peek::String])?.string()?;
+                self.version = self.version.max(version.as_deref().and_then(parse_version));
+                self.is_self_contained |= key != "format_version";
+            }
+            "terraform_version" => self.tool_version = reader.string()?,
+            "resource_changes" => self.resource_changes = list(reader, Entry::resource)?,
+            "resource_drift" => self.resource_drift = list(reader, Entry::resource)?,
+            "deferred_changes" => self.deferred_changes = list(reader, Entry::deferred)?,
+            "action_invocations" => self.action_invocations = list(reader, Entry::invocation)?,
+            "deferred_action_invocations" => {
+                self.deferred_action_invocations = list(reader, Entry::deferred)?;
+            }
+            "output_changes" => {
+                let outputs = reader.demand(&[Peek::Object])?.members(Entry::output)?;
+                self.output_changes = outputs.map(|all| all.into_iter().map(|it| it.1).collect());
+            }
+            "relevant_attributes" => {
+                self.relevant_attributes = reader.demand(&[Peek::Array])?.array(relevant)?;
+            }
+            "checks" => self.failed_checks = checks::read(reader)?,
+            "variables" => {
+                let value = |it: &mut Reader<'_>, _: &str| {
+                    it.demand(&[Peek::Object])?.member("value", Reader::span)
+                };
+                self.variables =
+                    reader.demand(&[Peek::Object])?.members(value)?.unwrap_or_default();
+            }
+            "configuration" => self.configuration = reader.span()?,
+            "planned_values" => self.planned_values = Planned::read(reader)?,
+            "prior_state" => self.prior_state = reader.member("values", State::read)?,
+            "errored" => self.errored = flag(reader)?,
+            "complete" => self.complete = flag(reader)?,
+            "applyable" => self.applyable = flag(reader)?,
+            "provider_schemas" => {
+                let reader = reader.demand(&[Peek::Object])?;
+                self.provider_schemas = reader.members(|it, _| RawProvider::read(it))?;
+            }
+            _ => {
+                for ((sign, ..), is_there) in SIGNS.iter().zip(&mut self.signs) {
+                    *is_there |= key == *sign;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Planned {
+    fn read(reader: &mut Reader<'_>) -> Read<Option<Self>> {
+        let mut planned = Self::default();
+        let is_object = reader.object(|reader, key| {
+            match key {
+                "outputs" => planned.sensitive_outputs = State::read_sensitive_outputs(reader)?,
+                "root_module" => planned.root_module = reader.span()?,
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(is_object.then_some(planned))
+    }
+}
+
+#[expect(clippy::ref_option, reason = "it is mapped over fields")]
+pub(super) fn is_empty<T>(list: &Option<Vec<T>>) -> bool {
+    list.as_ref().is_none_or(Vec::is_empty)
+}
+
+fn relevant(reader: &mut Reader<'_>) -> Read<(String, Option<Span>)> {
+    let (mut resource, mut path) = (None, None);
+    reader.demand(&[Peek::Object])?.object(|reader, key| {
+        match key {
+            "resource" => resource = reader.demand(&[Peek::String])?.string()?,
+            "attribute" => path = reader.span()?,
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok((resource.unwrap_or_default(), path))
 }
 
 fn parse_version(version: &str) -> Option<(u32, u32)> {
@@ -174,43 +226,12 @@ fn parse_version(version: &str) -> Option<(u32, u32)> {
     Some((parts.next()??, parts.next().flatten().unwrap_or(0)))
 }
 
-/// Reads again with the path tracked, which is too slow to do on the way to success.
-///
-/// serde's own message is dropped, because it quotes the offending value.
-fn locate_fault(text: &str, offset: usize) -> Cause {
+fn version_alone(json: &str) -> Option<(u32, u32)> {
     #[derive(Deserialize)]
     struct Versioned {
         format_version: String,
     }
 
-    let (earlier, rest) = text.split_at_checked(offset).unwrap_or((text, ""));
-    let reader = || serde_json::Deserializer::from_str(rest);
-    // A future format is likely to fail on its structure first.
-    if let Ok(versioned) = Versioned::deserialize(&mut reader())
-        && let Some((major @ 2.., _)) = parse_version(&versioned.format_version)
-    {
-        return Cause::FutureVersion(major);
-    }
-    let Err(fault) = serde_path_to_error::deserialize::<_, Envelope<'_>>(&mut reader()) else {
-        return Cause::Truncated { line: line_at(text, text.len()) };
-    };
-    let (path, inner) = (fault.path(), fault.inner());
-    let indent = earlier.rsplit('\n').next().filter(|_| inner.line() <= 1).map_or(0, str::len);
-    let place = Place {
-        // A syntax error between members has no last step, which the path shows as `?`.
-        path: path.to_string().trim_end_matches(['?', '.']).to_owned(),
-        line: line_at(text, offset) + inner.line().saturating_sub(1),
-        column: indent + inner.column(),
-    };
-    if inner.is_eof() {
-        Cause::Truncated { line: place.line }
-    } else if inner.is_data() {
-        Cause::Structure(place)
-    } else {
-        Cause::Syntax(place)
-    }
-}
-
-pub(super) fn line_at(text: &str, offset: usize) -> usize {
-    1 + memchr::memchr_iter(b'\n', text.as_bytes().get(..offset).unwrap_or_default()).count()
+    let versioned = Versioned::deserialize(&mut serde_json::Deserializer::from_str(json));
+    parse_version(&versioned.ok()?.format_version)
 }

@@ -1,11 +1,14 @@
 //! Bytes to plans, schemas and values. Knows versions and producers, nothing of diffs.
 
+mod checks;
 pub(crate) mod configuration;
 pub(crate) mod embedded;
 pub(crate) mod entry;
 mod envelope;
-mod lenient;
+mod fault;
+mod lookalike;
 mod plan;
+mod reader;
 mod schemas;
 pub(crate) mod state;
 mod stream;

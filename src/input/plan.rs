@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
+use super::checks::FailedCheck;
 use super::configuration::{Configuration, ModuleId};
-use super::entry::{Entry, Readable, locate, read};
-use super::envelope::{Envelope, RawCheck};
+use super::entry::{Entry, Readable};
+use super::envelope::{Envelope, is_empty};
 use super::state::State;
 use super::{Schemas, stream, text};
 use crate::error::{Cause, Error, Found};
@@ -31,6 +32,8 @@ pub struct Plan {
     /// The name and the value of each of the root module's variables.
     pub(crate) variables: Vec<(String, Span)>,
     pub(crate) state: State,
+    /// The outputs that are sensitive after the apply. Their masks also count the past.
+    pub(crate) sensitive_outputs: HashSet<String>,
     pub(crate) configuration_text: Option<Span>,
     configuration: OnceLock<Option<Configuration>>,
     has_provisioners: OnceLock<bool>,
@@ -39,12 +42,6 @@ pub struct Plan {
     pub(crate) errored: bool,
     pub(crate) complete: bool,
     pub(crate) looks_refresh_only: bool,
-}
-
-#[derive(Clone)]
-pub(crate) struct FailedCheck {
-    pub(crate) address: String,
-    pub(crate) messages: Vec<String>,
 }
 
 impl Plan {
@@ -78,68 +75,53 @@ impl Plan {
         Ok(envelopes.into_iter().map(|envelope| Self::index(envelope, &text)).collect())
     }
 
-    fn index(envelope: Envelope<'_>, text: &Arc<String>) -> Self {
-        let errored = envelope.errored.unwrap_or(false);
-        // A normal plan lists even its no-ops, so drift alone means that only a refresh ran.
-        let looks_refresh_only = !errored
-            && envelope.resource_changes.is_none()
-            && envelope.resource_drift.as_ref().is_some_and(|drift| !drift.is_empty());
+    fn index(envelope: Envelope, text: &Arc<String>) -> Self {
+        let looks_refresh_only = looks_refresh_only(&envelope);
         let says_what_is_relevant = envelope.relevant_attributes.is_some()
-            || envelope.version().is_none_or(|version| version >= (1, 1));
+            || envelope.version.is_none_or(|version| version >= (1, 1));
         let mut relevant = HashMap::<_, Vec<_>>::default();
-        for path in envelope.relevant_attributes.into_iter().flatten() {
+        for (resource, path) in envelope.relevant_attributes.into_iter().flatten() {
             let whole_resource = Span::default();
-            let span = locate(path.attribute, text).unwrap_or(whole_resource);
-            relevant.entry(path.resource).or_default().push(span);
+            relevant.entry(resource).or_default().push(path.unwrap_or(whole_resource));
         }
 
-        let variables = (envelope.variables.into_iter().flatten())
-            .filter_map(|(name, variable)| Some((name, locate(variable?.value, text)?)))
-            .collect();
-        let state = |values: Option<_>| State::index(values.unwrap_or_default(), text);
-        let planned = state(envelope.planned_values.and_then(|values| values.0).map(Into::into));
-        let state = state(envelope.prior_state.and_then(|state| state.0?.values.0));
+        let mut unreadable = Vec::new();
+        let mut join = |lists| join(lists, &mut unreadable);
+        let resources = join(vec![
+            ("resource_changes", envelope.resource_changes),
+            ("deferred_changes", envelope.deferred_changes),
+        ]);
+        let invocations = join(vec![
+            ("action_invocations", envelope.action_invocations),
+            ("deferred_action_invocations", envelope.deferred_action_invocations),
+        ]);
+        let drift = join(vec![("resource_drift", envelope.resource_drift)]);
+        let outputs = join(vec![("output_changes", envelope.output_changes)]);
 
-        let mut reader = Sections::default();
-        let resource = |raw| Entry::resource(raw, text);
-        let invocation = |raw| Entry::invocation(raw, text);
-        let mut resources = reader.read("resource_changes", envelope.resource_changes, resource);
-        resources.extend(reader.read("deferred_changes", envelope.deferred_changes, |raw| {
-            Entry::deferred(raw, resource)
-        }));
-        let mut invocations =
-            reader.read("action_invocations", envelope.action_invocations, invocation);
-        invocations.extend(reader.read(
-            "deferred_action_invocations",
-            envelope.deferred_action_invocations,
-            |raw| Entry::deferred(raw, invocation),
-        ));
-        let drift = reader.read("resource_drift", envelope.resource_drift, resource);
-        let outputs = reader.read("output_changes", envelope.output_changes, |(name, raw)| {
-            Entry::output(name, raw, text)
-        });
-
+        let planned = envelope.planned_values.unwrap_or_default();
+        let variables = envelope.variables.into_iter();
         let mut plan = Self {
             text: Arc::clone(text),
             resources,
             drift,
             outputs,
             invocations,
-            unreadable: reader.unreadable,
+            unreadable,
             relevant: says_what_is_relevant.then_some(relevant),
-            failed_checks: failed_checks(envelope.checks),
-            variables,
-            state,
-            configuration_text: locate(envelope.configuration, text),
+            failed_checks: envelope.failed_checks,
+            variables: variables.filter_map(|(name, value)| Some((name, value?))).collect(),
+            state: envelope.prior_state,
+            sensitive_outputs: planned.sensitive_outputs.into_iter().map(|it| it.0).collect(),
+            configuration_text: envelope.configuration,
             configuration: OnceLock::new(),
             has_provisioners: OnceLock::new(),
-            tool_version: read(envelope.terraform_version),
+            tool_version: envelope.tool_version,
             schemas: Schemas::index(envelope.provider_schemas, text),
-            errored,
+            errored: envelope.errored.unwrap_or(false),
             complete: envelope.complete.unwrap_or(true),
             looks_refresh_only,
         };
-        plan.flag_sensitive_outputs(&planned);
+        plan.flag_sensitive_outputs();
         plan
     }
 
@@ -158,9 +140,9 @@ impl Plan {
     }
 
     /// Before Terraform 0.15 an output has no masks, and is called sensitive only elsewhere.
-    fn flag_sensitive_outputs(&mut self, planned: &State) {
-        let stored = planned.sensitive_outputs.iter().chain(&self.state.sensitive_outputs);
-        let mut flagged: HashSet<_> = stored.map(|(name, _)| name.clone()).collect();
+    fn flag_sensitive_outputs(&mut self) {
+        let mut flagged = self.sensitive_outputs.clone();
+        flagged.extend(self.state.sensitive_outputs.iter().map(|(name, _)| name.clone()));
         if self.outputs.iter().any(|output| !output.trees.has_masks()) {
             let root = self.configuration().and_then(|all| all.module(ModuleId::ROOT));
             let declared = root.into_iter().flat_map(|root| &root.outputs);
@@ -178,45 +160,27 @@ impl fmt::Debug for Plan {
     }
 }
 
-/// Reads lists of entries, and remembers those that make no sense.
-#[derive(Default)]
-struct Sections {
-    unreadable: Vec<String>,
-}
-
-impl Sections {
-    fn read<T>(
-        &mut self,
-        section: &str,
-        raw: Option<impl IntoIterator<Item = T>>,
-        read: impl Fn(T) -> Readable,
-    ) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for (position, raw) in raw.into_iter().flatten().enumerate() {
-            match read(raw) {
-                Ok(entry) => entries.push(entry),
-                Err(Some(address)) => self.unreadable.push(address),
-                Err(None) => self.unreadable.push(format!("{section}[{position}]")),
+/// Joins named lists of entries, and sets aside those that make no sense.
+fn join(lists: Vec<(&str, Option<Vec<Readable>>)>, unreadable: &mut Vec<String>) -> Vec<Entry> {
+    let mut entries = Vec::with_capacity(lists.iter().flat_map(|it| &it.1).map(Vec::len).sum());
+    for (name, list) in lists {
+        for (index, entry) in list.into_iter().flatten().enumerate() {
+            match entry {
+                Ok(entry) => entries.push(Entry { position: entries.len(), ..entry }),
+                Err(address) => unreadable.push(address.unwrap_or(format!("{name}[{index}]"))),
             }
         }
-        entries
     }
+    entries
 }
 
-/// Returns each failing instance, or the check itself where it failed without one.
-fn failed_checks(checks: Option<Vec<RawCheck>>) -> Vec<FailedCheck> {
-    let mut failed = Vec::new();
-    for check in checks.into_iter().flatten() {
-        let instances = failed_checks(check.instances);
-        if instances.is_empty()
-            && !matches!(check.status.as_deref(), None | Some("pass" | "unknown"))
-        {
-            failed.push(FailedCheck {
-                address: check.address.and_then(|address| address.to_display).unwrap_or_default(),
-                messages: check.problems.into_iter().flatten().filter_map(|p| p.message).collect(),
-            });
-        }
-        failed.extend(instances);
-    }
-    failed
+/// The JSON does not record the mode. A normal plan lists even its no-ops, so drift alone suggests
+/// that only a refresh ran. But a normal plan whose last resource is gone from both the world and
+/// the configuration looks the same, and only `applyable` tells them apart.
+fn looks_refresh_only(envelope: &Envelope) -> bool {
+    !is_empty(&envelope.resource_drift)
+        && is_empty(&envelope.resource_changes)
+        && is_empty(&envelope.relevant_attributes)
+        && envelope.errored != Some(true)
+        && envelope.applyable != Some(false)
 }

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::envelope::{Envelope, Named, RawProvider};
+use jiter::Peek;
+
+use super::envelope::Envelope;
+use super::reader::{Read, Reader};
 use super::text;
 use super::types::Type;
-use crate::error::{Cause, Error};
+use crate::error::{Cause, Error, Found};
 use crate::span::Span;
 
 /// Provider schemas, as `terraform providers schema -json` prints them.
@@ -31,6 +34,12 @@ pub(crate) enum Category {
 struct Provider {
     name: String,
     text: Arc<String>,
+    types: RawProvider,
+}
+
+/// Where each of a provider's schemas lies in its text.
+#[derive(Default)]
+pub(super) struct RawProvider {
     resources: Types,
     data_sources: Types,
     actions: Types,
@@ -55,13 +64,8 @@ impl Schemas {
         while let Some(start) = next_object(&text, offset) {
             let envelope;
             (envelope, offset) = Envelope::read(&text, start)?;
-            envelope.check_version()?;
             // A configuration without providers gives a version and nothing else.
-            let is_empty = envelope.format_version.is_some()
-                && envelope.planned_values.is_none()
-                && envelope.resource_changes.is_none()
-                && envelope.values.is_none()
-                && envelope.error_count.is_none();
+            let is_empty = envelope.other_document() == Some(Found::EmptyState);
             if is_empty || envelope.provider_schemas.is_some() {
                 found.push(Self::index(envelope.provider_schemas, &text));
             }
@@ -72,21 +76,9 @@ impl Schemas {
         Ok(found.into_iter().collect())
     }
 
-    pub(super) fn index(providers: Named<RawProvider<'_>>, text: &Arc<String>) -> Self {
-        let types = |raw: Named<&serde_json::value::RawValue>| -> Types {
-            (raw.into_iter().flatten())
-                .filter_map(|(name, raw)| {
-                    Some((name, (Span::locate(raw.get(), text)?, OnceLock::new())))
-                })
-                .collect()
-        };
-        let providers = providers.into_iter().flatten().map(|(name, raw)| Provider {
-            name,
-            text: Arc::clone(text),
-            resources: types(raw.resources),
-            data_sources: types(raw.data_sources),
-            actions: types(raw.actions),
-        });
+    pub(super) fn index(providers: Option<Vec<(String, RawProvider)>>, text: &Arc<String>) -> Self {
+        let provider = |(name, types)| Provider { name, text: Arc::clone(text), types };
+        let providers = providers.into_iter().flatten().map(provider);
         Self { providers: providers.map(Arc::new).collect() }
     }
 
@@ -115,10 +107,30 @@ impl Schemas {
 impl Provider {
     fn types(&self, category: Category) -> &Types {
         match category {
-            Category::Resource => &self.resources,
-            Category::DataSource => &self.data_sources,
-            Category::Action => &self.actions,
+            Category::Resource => &self.types.resources,
+            Category::DataSource => &self.types.data_sources,
+            Category::Action => &self.types.actions,
         }
+    }
+}
+
+impl RawProvider {
+    pub(super) fn read(reader: &mut Reader<'_>) -> Read<Self> {
+        let mut provider = Self::default();
+        reader.demand(&[Peek::Object])?.object(|reader, key| {
+            let types = match key {
+                "resource_schemas" => &mut provider.resources,
+                "data_source_schemas" => &mut provider.data_sources,
+                "action_schemas" => &mut provider.actions,
+                _ => return Ok(()),
+            };
+            let schema = |it: &mut Reader<'_>, _: &str| {
+                Ok((it.span()?.unwrap_or_default(), OnceLock::new()))
+            };
+            types.extend(reader.demand(&[Peek::Object])?.members(schema)?.into_iter().flatten());
+            Ok(())
+        })?;
+        Ok(provider)
     }
 }
 

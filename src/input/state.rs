@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::entry::{Entry, Trees, locate};
-use super::envelope::Raw;
-use super::lenient::{IfArray, IfObject};
+use super::entry::{Entry, Trees};
+use super::fault::{Fault, Flaw};
+use super::reader::{Read, Reader};
+use crate::limits::MAX_DEPTH;
 use crate::span::Span;
 
 /// The state after the refresh, with the data sources that were read while planning.
@@ -18,7 +19,7 @@ pub(crate) struct State {
 }
 
 /// An instance of a resource or of a data source. Every field is JSON in the plan's text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct StoredObject {
     address: Option<Span>,
     mode: Option<Span>,
@@ -30,30 +31,80 @@ pub(crate) struct StoredObject {
 }
 
 impl State {
-    pub(super) fn index(values: RawValues<'_>, text: &str) -> Self {
-        let sensitive_outputs = values.sensitive_outputs(text).collect();
-        let mut objects = Vec::new();
-        let mut modules = vec![values.root_module];
-        while let Some(module) = modules.pop() {
-            let Some(module) = module.0 else { continue };
-            objects.extend(module.resources.0.into_iter().filter_map(|raw| raw.0).map(|raw| {
-                StoredObject {
-                    address: locate(raw.address, text),
-                    mode: locate(raw.mode, text),
-                    type_name: locate(raw.type_name, text),
-                    provider: locate(raw.provider_name, text),
-                    depends_on: locate(raw.depends_on, text),
-                    values: locate(raw.values, text),
-                    sensitive_values: locate(raw.sensitive_values, text),
+    /// Reads a state's `values`, and passes over whatever is of the wrong kind.
+    pub(super) fn read(reader: &mut Reader<'_>) -> Read<Self> {
+        let mut state = Self::default();
+        reader.object(|reader, key| {
+            match key {
+                "outputs" => state.sensitive_outputs = Self::read_sensitive_outputs(reader)?,
+                "root_module" => state.objects = read_module(reader, 0)?,
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(state)
+    }
+
+    pub(super) fn read_sensitive_outputs(
+        reader: &mut Reader<'_>,
+    ) -> Read<Vec<(String, Option<Span>)>> {
+        let outputs = reader.members(|reader, _| {
+            let (mut flag, mut value) = (None, None);
+            reader.object(|reader, key| {
+                match key {
+                    "sensitive" => flag = reader.span()?,
+                    "value" => value = reader.span()?,
+                    _ => {}
                 }
-            }));
-            modules.extend(module.child_modules.0);
-        }
-        Self { objects, sensitive_outputs }
+                Ok(())
+            })?;
+            Ok(flag.filter(|flag| flag.of(reader.text()) != "false").map(|_| value))
+        })?;
+        Ok(outputs.into_iter().flatten().filter_map(|(name, it)| Some((name, it?))).collect())
     }
 }
 
+/// Returns a module's objects, then those of its children, in whichever order its keys come.
+fn read_module(reader: &mut Reader<'_>, depth: usize) -> Read<Vec<StoredObject>> {
+    if depth > MAX_DEPTH {
+        return Err(Fault::new(Flaw::TooDeep, reader.offset()));
+    }
+    let (mut own, mut children) = (None, None);
+    reader.object(|reader, key| {
+        match key {
+            "resources" => own = reader.array(StoredObject::read)?,
+            "child_modules" => children = reader.array(|child| read_module(child, depth + 1))?,
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(own
+        .into_iter()
+        .flatten()
+        .flatten()
+        .chain(children.into_iter().flatten().flatten())
+        .collect())
+}
+
 impl StoredObject {
+    fn read(reader: &mut Reader<'_>) -> Read<Option<Self>> {
+        let mut object = Self::default();
+        let is_object = reader.object(|reader, key| {
+            let field = match key {
+                "address" => &mut object.address,
+                "mode" => &mut object.mode,
+                "type" => &mut object.type_name,
+                "provider_name" => &mut object.provider,
+                "depends_on" => &mut object.depends_on,
+                "values" => &mut object.values,
+                "sensitive_values" => &mut object.sensitive_values,
+                _ => return Ok(()),
+            };
+            reader.span().map(|span| *field = span)
+        })?;
+        Ok(is_object.then_some(object))
+    }
+
     pub(crate) fn address<'a>(&self, text: &'a str) -> Cow<'a, str> {
         string(self.address, text)
     }
@@ -86,69 +137,4 @@ fn string(json: Option<Span>, text: &str) -> Cow<'_, str> {
 
     let string: Option<Borrowing<'_>> = json.and_then(|it| serde_json::from_str(it.of(text)).ok());
     string.unwrap_or_default().0
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-pub(super) struct RawState<'a> {
-    #[serde(default)]
-    pub(super) values: IfObject<RawValues<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound = "'de: 'a")]
-pub(super) struct RawValues<'a> {
-    outputs: IfObject<RawOutputs<'a>>,
-    root_module: IfObject<RawModule<'a>>,
-}
-
-/// `planned_values`, of which only the outputs say something that the changes do not.
-#[derive(Default, Deserialize)]
-#[serde(default, bound = "'de: 'a")]
-pub(super) struct RawPlannedValues<'a> {
-    outputs: IfObject<RawOutputs<'a>>,
-}
-
-type RawOutputs<'a> = std::collections::BTreeMap<String, IfObject<RawOutput<'a>>>;
-
-impl<'a> From<RawPlannedValues<'a>> for RawValues<'a> {
-    fn from(planned: RawPlannedValues<'a>) -> Self {
-        Self { outputs: planned.outputs, ..Self::default() }
-    }
-}
-
-impl RawValues<'_> {
-    fn sensitive_outputs(&self, text: &str) -> impl Iterator<Item = (String, Option<Span>)> {
-        self.outputs.0.iter().flatten().filter_map(move |(name, output)| {
-            let output = output.0.as_ref()?;
-            (output.sensitive?.get() != "false").then(|| (name.clone(), locate(output.value, text)))
-        })
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-struct RawOutput<'a> {
-    sensitive: Raw<'a>,
-    value: Raw<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound = "'de: 'a")]
-struct RawModule<'a> {
-    resources: IfArray<IfObject<RawObject<'a>>>,
-    child_modules: IfArray<IfObject<RawModule<'a>>>,
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "'de: 'a")]
-struct RawObject<'a> {
-    address: Raw<'a>,
-    mode: Raw<'a>,
-    #[serde(rename = "type")]
-    type_name: Raw<'a>,
-    provider_name: Raw<'a>,
-    depends_on: Raw<'a>,
-    values: Raw<'a>,
-    sensitive_values: Raw<'a>,
 }

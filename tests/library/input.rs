@@ -121,6 +121,16 @@ fn each_wrong_file_is_named_with_the_command_that_gives_the_right_one() {
         (r#"{"n":{"sensitive":false,"type":"number","value":1}}"#, "terraform output -json"),
         (r#"{"values":{"sensitive":false,"value":1}}"#, "terraform output -json"),
         (r#"{"format_version":"1.0","valid":true,"error_count":0}"#, "terraform validate -json"),
+        (r#"{"format_version":"1","errored":false,"needs_schema":false}"#, "plandiff's own"),
+        (r#"{"format_version":"1","equal":true,"only_old":[]}"#, "plandiff's own"),
+        (r#"{"remote_plan_format":1,"run_id":"r","hostname":"h"}"#, "HCP Terraform"),
+        (r#"{"format_version":"1.2","errored":false}"#, "only a part of a plan"),
+        (r#"{"planned_values":{"root_module":{}}}"#, "a part of one"),
+        (
+            r#"{"format_version":"1.2","planned_values":{"root_module":
+                {"resources":[{"address":"a.b","provider_name":"a"}]}}}"#,
+            "without its `resource_changes`",
+        ),
         (r#"{"name":"web"}"#, "this JSON is not a plan"),
         ("[1, 2]", "this JSON is not a plan"),
         ("Error: no such file", "no line"),
@@ -213,4 +223,141 @@ fn a_second_plan_is_read_or_refused_but_never_dropped() {
     let labelled = r#"[b] {"plan_format_version":"1.2","output_changes":{}}"#;
     assert_eq!(Plan::parse_all(format!("{first}\n{labelled}")).unwrap().len(), 2);
     assert!(Plan::parse_all(format!("{first}\n[{first}]")).is_err());
+}
+
+#[test]
+fn what_looks_like_a_plan_is_never_taken_for_a_log_line() {
+    let (whole, other) = (plan_to("a"), plan_to("b"));
+    let quoted = Value::from(other.to_string());
+    let cases = [
+        (
+            "in a JSON log's message",
+            json!({"level": "stdout", "msg": quoted}).to_string(),
+            "wrapped",
+        ),
+        (
+            "in an event's message",
+            json!({"@level": "info", "@message": quoted}).to_string(),
+            "wrapped",
+        ),
+        ("under a key", json!({"unit": "db", "plan": other}).to_string(), "wrapped"),
+        ("in a text log's quotes", format!("level=info msg={quoted}"), "wrapped"),
+        ("as Python prints it", other.to_string().replace('"', "'"), "wrapped"),
+        ("only in a workflow command", format!("::debug::stdout: {other}%0A"), "wrapped"),
+        ("in an array", format!("[\n{other:#}\n]"), "not in an array"),
+        ("encrypted", r#"{"meta":{},"encrypted_data":"AAAA"}"#.to_owned(), "tofu show -json"),
+        ("a bookmark", r#"{"remote_plan_format":1}"#.to_owned(), "HCP Terraform"),
+        ("its last lines", "  \"errored\": true\n}".to_owned(), "line"),
+        ("one entry", other["resource_changes"][0].to_string(), "a part of one"),
+        ("appended as UTF-16", other.to_string().replace('"', "\0\"\0"), "UTF-8"),
+    ];
+    for (why, piece, words) in cases {
+        for input in [format!("{whole}\n{piece}\n"), format!("{piece}\n{whole}\n"), piece.clone()] {
+            let message = read(input).expect_err(why).to_string();
+            assert!(message.contains(words), "{why}: {message}");
+        }
+    }
+}
+
+#[test]
+fn the_rest_of_a_plan_after_a_stray_brace_is_refused() {
+    let plan = plan_to("a");
+    for rest in [",\n\"x\": 1\n}", "\n\"x\": 1}", "}", "\n  ]\n}", "},\"complete\":false}"] {
+        let message = read(format!("{plan:#}{rest}")).unwrap_err().to_string();
+        assert!(message.contains("stray bracket"), "{rest}: {message}");
+    }
+}
+
+#[test]
+fn the_events_around_a_tested_plan_are_passed_over() {
+    let events = [
+        json!({"@level": "info", "test_state": {"provider_format_version": "1.0"}}),
+        json!({"@level": "info", "test_plan": plan_to("a")}),
+        json!({"@level": "info", "type": "resource_drift", "test_summary": {"errored": 0}}),
+    ];
+    assert_eq!(read(events.map(|it| it.to_string()).join("\n")), Ok(vec![line_for("a")]));
+}
+
+#[test]
+fn a_plan_that_another_tool_has_altered_is_refused_with_the_cause() {
+    let plan = plan_to("grüße");
+    let pretty = format!("{plan:#}");
+    let coloured = |text: &str| text.replace("\":", "\"\x1b[0m\x1b[1;39m:");
+    let stamped: Vec<_> = pretty.lines().map(|line| format!("09:15:04Z {line}\n")).collect();
+    let lost_quote = format!("\u{feff}{}\r\n", plan.to_string().replace("ße\"", "\u{ff83}?"));
+    let cases: [(_, Vec<u8>); 6] = [
+        ("gzip -dc", b"\x1f\x8b\x08\x00".to_vec()),
+        ("colour codes", coloured(&pretty).into()),
+        ("colour codes", format!("\x1b[1;39m{}", coloured(&pretty)).into()),
+        ("colour codes", format!("\x1b[1;39m{}", coloured(&plan.to_string())).into()),
+        ("a timestamp", stamped.concat().into()),
+        ("PowerShell", utf16(&lost_quote, u16::to_le_bytes)),
+    ];
+    for (words, input) in cases {
+        let message = read(input).unwrap_err().to_string();
+        assert!(message.contains(words), "{words}: {message}");
+    }
+}
+
+#[test]
+fn no_key_is_special() {
+    let key = "$serde_json::private::RawValue";
+    let plan = update(json!({"v": {key: "old"}}), json!({"v": {key: "new"}})).plan();
+    let lines = plan.field("variables", json!({key: {"value": {key: 1}}})).outline();
+    assert!(lines.concat().contains(r#""old" -> "new""#), "{lines:?}");
+}
+
+#[test]
+fn an_output_that_is_listed_twice_is_refused() {
+    let input = r#"{"format_version": "1.2", "output_changes": {
+        "a": {"actions": ["delete"]}, "\u0061": {"actions": ["no-op"]}}}"#;
+    assert!(Plan::parse(input).unwrap_err().to_string().contains("(in `output_changes.a`)"));
+}
+
+#[test]
+fn a_state_or_a_configuration_of_the_wrong_shape_does_not_stop_the_diff() {
+    let module = json!({"resources": [1, {"values": 2}], "child_modules": {"a": 1}});
+    let deep = (0..200).fold(json!({}), |module, _| json!({"child_modules": [module]}));
+    for odd in [
+        json!(1),
+        json!([{}]),
+        json!({"outputs": [], "root_module": module}),
+        json!({"root_module": deep}),
+    ] {
+        for (key, value) in
+            [("prior_state", json!({"values": odd})), ("configuration", odd.clone())]
+        {
+            let mut plan = plan_to("new");
+            plan[key] = value;
+            assert_eq!(read(plan.to_string()), Ok(vec![line_for("new")]), "{key}");
+        }
+    }
+}
+
+#[test]
+fn modules_past_the_limit_are_refused_by_name() {
+    let (open, close) = (r#"{"child_modules":["#.repeat(1_000_000), "]}".repeat(1_000_000));
+    let state = format!(r#"{{"prior_state":{{"values":{{"root_module":{open}{close}}}}},"#);
+    let error = Plan::parse(plan_to("new").to_string().replacen('{', &state, 1)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert!(error.to_string().contains("of prior_state nests"), "{error}");
+}
+
+#[test]
+fn applyable_tells_a_refresh_from_a_normal_plan_with_nothing_left() {
+    let drift = json!([update(json!({"v": 1}), json!({"v": 2})).0]);
+    for (applyable, expected) in [(Value::Null, true), (json!(true), true), (json!(false), false)] {
+        for changes in [Value::Null, json!([])] {
+            let plan = json!({
+                "format_version": "1.2", "applyable": applyable,
+                "resource_changes": changes, "resource_drift": drift,
+            });
+            let diff = crate::support::diff_of(plan.to_string());
+            assert_eq!(
+                (diff.refresh_only, diff.summary.has_changes()),
+                (expected, expected),
+                "{plan}"
+            );
+        }
+    }
 }
