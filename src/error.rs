@@ -39,6 +39,7 @@ impl Error {
             | Cause::SeveralPlans(_)
             | Cause::Compressed { .. }
             | Cause::Wrapped { .. }
+            | Cause::UnknownFormat
             | Cause::UnknownActionKind => ErrorKind::WrongInput,
             Cause::Config { .. } => ErrorKind::Config,
             Cause::Encoding
@@ -76,6 +77,7 @@ pub(crate) enum Cause {
     FutureVersion(u32),
     TooLarge,
     UnknownActionKind,
+    UnknownFormat,
     TooDeep { address: String },
 }
 
@@ -182,6 +184,10 @@ impl fmt::Display for Error {
             Cause::UnknownActionKind => {
                 let names: Vec<_> = crate::ActionKind::ALL.iter().map(|kind| kind.name()).collect();
                 write!(f, "there is no such kind of action; choose from {}", names.join(", "))
+            }
+            Cause::UnknownFormat => {
+                let names: Vec<_> = crate::Format::ALL.iter().map(|format| format.name()).collect();
+                write!(f, "there is no such format; choose from {}", names.join(", "))
             }
             Cause::TooLarge => f.write_str("the input is larger than the limit of 2 GiB"),
             Cause::TooDeep { address } => write!(

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ColorChoice, Parser, ValueEnum};
-use plandiff::ActionKind;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, Parser};
 use plandiff::digest::Detail;
+use plandiff::{ActionKind, Format, Printer};
 
 use crate::failure::Failure;
 use crate::source::Source;
@@ -27,7 +28,7 @@ Exit status:
   0  Success
   1  Any error, a wrong flag or an unreadable entry included
   2  Something changes, with --detailed-exitcode
-  3  A resource has an action that --fail-on names";
+  3  A resource has an action that --fail-on names, or a [[fail]] rule matches";
 
 const COMPARE_EXAMPLES: &str = "\
 Examples:
@@ -38,9 +39,6 @@ Exit status:
   0  Success
   1  Any error, a wrong flag or an unreadable entry included
   2  The plans differ, with --detailed-exitcode";
-
-/// A GitHub comment holds 65,536 characters.
-const DEFAULT_MAX_BYTES: usize = 65_000;
 
 /// Turns Terraform and OpenTofu plans into a diff that people can trust and read
 #[derive(Debug, Parser)]
@@ -79,7 +77,7 @@ pub(crate) struct DiffArgs {
     pub(crate) refresh_only: bool,
 
     /// How to write the diff
-    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
+    #[arg(long, value_parser = format_among(Format::ALL), default_value_t, help_heading = "Output")]
     pub(crate) format: Format,
 
     #[command(flatten)]
@@ -89,9 +87,14 @@ pub(crate) struct DiffArgs {
     #[arg(long, value_name = "GLOB", help_heading = "Filters")]
     pub(crate) only: Vec<String>,
 
+    /// Leave out these addresses, and all that is in them; repeatable
+    #[arg(long, value_name = "GLOB", help_heading = "Filters")]
+    pub(crate) exclude: Vec<String>,
+
     /// Keep only these kinds of change
     #[arg(long, value_name = "KIND,...", value_delimiter = ',', help_heading = "Filters")]
-    pub(crate) action: Vec<Kind>,
+    #[arg(value_parser = action_kind())]
+    pub(crate) action: Vec<ActionKind>,
 
     /// Leave out these attributes, such as tags or '*.metadata.annotations'; repeatable
     #[arg(long, value_name = "PATH_GLOB", help_heading = "Filters")]
@@ -103,11 +106,20 @@ pub(crate) struct DiffArgs {
 
     /// Exit with 3 if a resource has such an action; create and destroy include replacements
     #[arg(long, value_name = "KIND,...", value_delimiter = ',', help_heading = "Gates")]
-    pub(crate) fail_on: Vec<Kind>,
+    #[arg(value_parser = action_kind())]
+    pub(crate) fail_on: Vec<ActionKind>,
 
     /// Exit with 1 if a plan does not fit itself or its schema
     #[arg(long, help_heading = "Gates")]
     pub(crate) strict: bool,
+
+    /// The file of rules and filters [default: the nearest .plandiff.toml in the repository]
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath, help_heading = "Gates")]
+    pub(crate) config: Option<PathBuf>,
+
+    /// Use no file of rules
+    #[arg(long, conflicts_with = "config", help_heading = "Gates")]
+    pub(crate) no_config: bool,
 }
 
 #[derive(Debug, Args)]
@@ -124,8 +136,9 @@ pub(crate) struct CompareArgs {
     pub(crate) reading: Reading,
 
     /// How to write the comparison
-    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
-    pub(crate) format: CompareFormat,
+    #[arg(long, default_value_t, help_heading = "Output")]
+    #[arg(value_parser = format_among(&[Format::Review, Format::Markdown, Format::Json]))]
+    pub(crate) format: Format,
 
     #[command(flatten)]
     pub(crate) display: Display,
@@ -182,10 +195,9 @@ impl Display {
             ("--max-bytes", self.max_bytes.is_some() && format != Format::Markdown),
         ];
         match misfits.into_iter().find(|(_, is_misfit)| *is_misfit) {
-            Some((flag, _)) => Err(Failure::new(format!(
-                "{flag} does not apply to --format {}",
-                spelling(&format)
-            ))),
+            Some((flag, _)) => {
+                Err(Failure::new(format!("{flag} does not apply to --format {format}")))
+            }
             None => Ok(()),
         }
     }
@@ -199,70 +211,16 @@ impl Display {
     }
 
     pub(crate) fn max_bytes(&self) -> usize {
-        self.max_bytes.unwrap_or(DEFAULT_MAX_BYTES)
+        self.max_bytes.unwrap_or(Printer::MAX_BYTES)
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Format {
-    #[default]
-    Review,
-    Terraform,
-    Markdown,
-    Json,
-    Html,
+fn format_among(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
+    PossibleValuesParser::new(formats.iter().map(|format| format.name())).try_map(|it| it.parse())
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub(crate) enum CompareFormat {
-    #[default]
-    Review,
-    Markdown,
-    Json,
-}
-
-impl From<CompareFormat> for Format {
-    fn from(format: CompareFormat) -> Self {
-        match format {
-            CompareFormat::Review => Self::Review,
-            CompareFormat::Markdown => Self::Markdown,
-            CompareFormat::Json => Self::Json,
-        }
-    }
-}
-
-/// The names of the library's [`ActionKind`]s.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Kind {
-    Create,
-    Update,
-    Replace,
-    #[value(alias = "delete")]
-    Destroy,
-    Read,
-    Import,
-    Move,
-    Forget,
-    Invoke,
-}
-
-impl From<Kind> for ActionKind {
-    fn from(kind: Kind) -> Self {
-        match kind {
-            Kind::Create => Self::Create,
-            Kind::Update => Self::Update,
-            Kind::Replace => Self::Replace,
-            Kind::Destroy => Self::Destroy,
-            Kind::Read => Self::Read,
-            Kind::Import => Self::Import,
-            Kind::Move => Self::Move,
-            Kind::Forget => Self::Forget,
-            Kind::Invoke => Self::Invoke,
-        }
-    }
-}
-
-/// Returns `value` as it is typed on the command line.
-pub(crate) fn spelling(value: &impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+fn action_kind() -> impl TypedValueParser<Value = ActionKind> {
+    let names = ActionKind::ALL.iter().map(|kind| PossibleValue::new(kind.name()));
+    let plans_word = PossibleValue::new("delete").hide(true);
+    PossibleValuesParser::new(names.chain([plans_word])).try_map(|it| it.parse())
 }

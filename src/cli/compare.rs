@@ -3,17 +3,16 @@
 use std::mem::ManuallyDrop;
 
 use plandiff::digest::Digest;
-use plandiff::{Options, Plan, render};
+use plandiff::rules::{Gates, Status};
+use plandiff::{Format, Options, Plan, render};
 
-use crate::args::{CompareArgs, CompareFormat};
-use crate::console;
+use crate::args::CompareArgs;
 use crate::failure::Failure;
 use crate::load::{PlanFile, load};
-use crate::status::Status;
-use crate::verdict::Verdict;
+use crate::{console, verdict};
 
 pub(crate) fn run(args: &CompareArgs) -> Result<Status, Failure> {
-    args.display.check(args.format.into())?;
+    args.display.check(args.format)?;
     let sources = [args.old.clone(), args.new.clone()];
     let inputs = load(&sources, &args.reading)?;
     let plans = inputs.files.iter().map(only_plan).collect::<Result<Vec<_>, _>>()?;
@@ -28,23 +27,15 @@ pub(crate) fn run(args: &CompareArgs) -> Result<Status, Failure> {
         .map(ManuallyDrop::new)
         .map_err(|error| Failure::of(format_args!("{} or {}", args.old, args.new), error))?;
 
-    let mut verdict = Verdict::default();
-    for (source, diff) in [(&args.old, &comparison.old), (&args.new, &comparison.new)] {
-        let name = source.to_string();
-        verdict.check_fit(&name, diff, false);
-        if args.detailed_exitcode {
-            verdict.check_finished(&name, diff);
-        }
-    }
-    verdict.note_changes(args.detailed_exitcode && !comparison.is_same());
-
     let digest = || ManuallyDrop::new(Digest::of_comparison(&comparison, args.display.detail()));
     console::print(|out| match args.format {
-        CompareFormat::Review => render::review(&digest(), console::color(args.display.color), out),
-        CompareFormat::Markdown => render::markdown(&digest(), args.display.max_bytes(), out),
-        CompareFormat::Json => render::comparison_json(&comparison, out),
+        Format::Markdown => render::markdown(&digest(), args.display.max_bytes(), out),
+        Format::Json => render::comparison_json(&comparison, out),
+        _ => render::review(&digest(), console::color(args.display.color), out),
     })?;
-    Ok(verdict.deliver())
+    let gates = Gates::default().report_changes(args.detailed_exitcode);
+    let [old, new] = gates.judge_comparison(&comparison);
+    Ok(verdict::deliver(&[(&args.old.to_string(), &old), (&args.new.to_string(), &new)]))
 }
 
 fn only_plan<'a>(file: &'a PlanFile<'_>) -> Result<&'a Plan, Failure> {

@@ -1,5 +1,7 @@
 //! Reads the plans and schemas that the command line names, side by side.
 
+use std::path::Path;
+
 use plandiff::{ErrorKind, Plan, Schemas};
 
 use crate::args::Reading;
@@ -20,6 +22,32 @@ pub(crate) struct PlanFile<'a> {
     pub(crate) plans: Vec<Plan>,
     pub(crate) schemas: Schemas,
     size: u64,
+}
+
+impl Inputs<'_> {
+    pub(crate) fn plans(&self) -> impl Iterator<Item = (&PlanFile<'_>, &Plan)> {
+        self.files.iter().flat_map(|file| file.plans.iter().map(move |plan| (file, plan)))
+    }
+
+    /// Returns what messages call each plan, safe to print.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let names = self.files.iter().flat_map(|PlanFile { source, plans, .. }| {
+            (1..=plans.len()).map(move |number| match plans.len() {
+                1 => source.to_string(),
+                _ => format!("{source}, plan {number}"),
+            })
+        });
+        names.collect()
+    }
+
+    /// Returns what the output calls each plan among several.
+    pub(crate) fn labels(&self) -> Vec<String> {
+        let paths = self.plans().map(|(file, _)| match file.source {
+            Source::File(path) => path,
+            Source::Stdin => Path::new("stdin"),
+        });
+        plandiff::labels(&paths.collect::<Vec<_>>())
+    }
 }
 
 /// Reads every source. Of several failures, the first in the order given is returned.

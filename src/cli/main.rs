@@ -2,14 +2,15 @@
 
 mod args;
 mod compare;
+mod config;
 mod console;
 mod diff;
 mod failure;
-mod labels;
 mod load;
+#[path = "../parallel.rs"]
+mod parallel;
 mod saved_plan;
 mod source;
-mod status;
 mod threads;
 mod verdict;
 
@@ -18,10 +19,10 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use plandiff::rules::Status;
 
 use args::Command;
 use failure::Failure;
-use status::Status;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -38,7 +39,7 @@ fn main() -> ExitCode {
             if usage.use_stderr() { Status::Error } else { Status::Success }
         }
     };
-    status.into()
+    status.code().into()
 }
 
 fn run(command: &Command) -> Result<Status, Failure> {

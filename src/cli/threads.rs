@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
+use crate::parallel;
 
 /// Input below this size is done with before a pool would have helped.
 const WORTHWHILE_BYTES: u64 = 512 << 10;
@@ -37,7 +37,7 @@ impl Threads {
         items: &'a [T],
         work: impl Fn(&'a T) -> U + Sync + Send,
     ) -> Vec<U> {
-        if self.0 { items.par_iter().map(work).collect() } else { items.iter().map(work).collect() }
+        parallel::map(self.0, items, work)
     }
 
     pub(crate) fn join<A: Send, B: Send>(

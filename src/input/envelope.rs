@@ -120,13 +120,13 @@ impl Envelope {
         })
     }
 
-    /// Returns whether resources are planned though none is listed, as after `jq 'del(...)'`.
+    /// Returns whether resources are planned though there is no list of changes, as after `jq 'del(...)'`.
     /// Producers derive the one from the other.
     pub(super) fn has_lost_its_changes(&self, text: &str) -> bool {
         let planned = self.planned_values.as_ref().and_then(|planned| planned.root_module);
-        [&self.resource_changes, &self.resource_drift, &self.deferred_changes]
-            .into_iter()
-            .all(is_empty)
+        self.resource_changes.is_none()
+            && is_empty(&self.resource_drift)
+            && is_empty(&self.deferred_changes)
             && planned.is_some_and(|module| module.of(text).contains("\"provider_name\""))
     }
 

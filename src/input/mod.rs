@@ -16,6 +16,8 @@ mod text;
 pub(crate) mod types;
 pub(crate) mod value;
 
+pub(crate) use fault::line_at;
 pub use plan::Plan;
 pub(crate) use schemas::Category;
 pub use schemas::Schemas;
+pub(crate) use text::decode;

@@ -10,7 +10,7 @@ const COMPRESSIONS: [(&[u8], &str); 4] =
     [(b"\x1f\x8b", "gzip"), (b"\x28\xb5\x2f\xfd", "zstd"), (b"\xfd7zXZ", "xz"), (b"BZh9", "bzip2")];
 
 /// Decodes UTF-8, or what a byte order mark names. Plain UTF-8 is not copied.
-pub(super) fn decode(bytes: Vec<u8>) -> Result<String, Error> {
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Error> {
     check_size(bytes.len())?;
     if let Some(&(_, program)) = COMPRESSIONS.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(Cause::Compressed { program }.into());

@@ -10,7 +10,7 @@ pub struct Diff {
     /// The totals. No filter changes them.
     pub summary: Summary,
     /// What rules and gates found, the most serious first and each rule's together. It is empty
-    /// until [`Gates`](crate::rules::Gates) fill it, and no filter changes it.
+    /// until a [`Verdict`](crate::rules::Verdict)'s are put here, and no filter changes it.
     pub findings: Vec<Finding>,
     /// The resources that change, move, are imported, are deferred or are opened, in the plan's
     /// order. A gate wants [`Diff::applied`].

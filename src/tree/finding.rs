@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+pub(crate) use super::path::Progress;
 use super::{Action, Path};
 use crate::escape;
 
@@ -77,12 +78,7 @@ impl Glimpse {
         use super::{Data, Scalar, Text};
 
         Self(match value.data() {
-            Data::Scalar(Scalar::String(text)) => {
-                let head: String = text.as_str().chars().take(Self::CHARACTERS).collect();
-                let mut quoted = String::new();
-                escape::push_quoted(&mut quoted, &head);
-                quoted + if head.len() < text.as_str().len() { "..." } else { "" }
-            }
+            Data::Scalar(Scalar::String(text)) => return Self::of_text(text.as_str(), true),
             Data::Scalar(scalar) => scalar.to_string(),
             Data::Collection(shape) => match (shape.is_keyed(), value.members().next()) {
                 (true, None) => "{}",
@@ -95,6 +91,17 @@ impl Glimpse {
             Data::Hidden => Text::PLACEHOLDER.to_owned(),
             Data::WriteOnly => "(write-only)".to_owned(),
         })
+    }
+
+    pub(crate) fn of_text(text: &str, is_quoted: bool) -> Self {
+        let head: String = text.chars().take(Self::CHARACTERS).collect();
+        let mut words = String::new();
+        if is_quoted {
+            escape::push_quoted(&mut words, &head);
+        } else {
+            words.push_str(&escape::line(&head));
+        }
+        Self(words + if head.len() < text.len() { "..." } else { "" })
     }
 
     /// Returns the words.

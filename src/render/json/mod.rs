@@ -1,5 +1,6 @@
 //! The `json` format: one complete document for each plan, on one line.
 
+mod findings;
 mod records;
 mod values;
 
@@ -13,6 +14,7 @@ use crate::escape;
 use crate::tree::{
     Action, Anomaly, Change, Comparison, Deferral, Diff, Import, Mode, Reason, Step,
 };
+use findings::{Detail, Found};
 use records::{Records, Steps};
 use values::{Side, SideOf};
 
@@ -45,6 +47,7 @@ pub fn json(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()>
             invoke: summary.invoke,
             defer: summary.defer,
         },
+        findings: diff.findings.iter().map(Found::new).collect(),
         resources: entries(diff.resources.iter().filter(|change| change.deferred.is_none())),
         deferred: entries(diff.resources.iter().filter(|change| change.deferred.is_some())),
         drift: entries(&diff.drift),
@@ -59,13 +62,14 @@ pub fn json(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()>
             irrelevant_drift: diff.omitted.irrelevant_drift,
             changes: diff.omitted.changes,
             attributes: diff.omitted.attributes,
+            config: diff.omitted.config.as_deref(),
         },
     };
     write_line(&document, out)
 }
 
-/// Writes a comparison as one line of JSON: four lists of addresses, and both forms of each
-/// change that differs.
+/// Writes a comparison as one line of JSON: four lists of addresses, both forms of each change
+/// that differs, and what sets them apart.
 ///
 /// # Errors
 ///
@@ -80,6 +84,7 @@ pub fn comparison_json(comparison: &Comparison, out: impl Write) -> io::Result<(
         only_old: Vec<&'a str>,
         only_new: Vec<&'a str>,
         differences: Vec<Difference<'a>>,
+        details: Vec<Detail<'a>>,
     }
 
     #[derive(Serialize)]
@@ -102,6 +107,7 @@ pub fn comparison_json(comparison: &Comparison, out: impl Write) -> io::Result<(
         differences: (comparison.different.iter())
             .map(|(old, new)| Difference { old: Entry::new(old), new: Entry::new(new) })
             .collect(),
+        details: comparison.differences.iter().map(Detail::new).collect(),
     };
     write_line(&document, out)
 }
@@ -124,6 +130,7 @@ struct Document<'a> {
     refresh_only: bool,
     needs_schema: bool,
     summary: Totals,
+    findings: Vec<Found<'a>>,
     resources: Vec<Entry<'a>>,
     deferred: Vec<Entry<'a>>,
     drift: Vec<Entry<'a>>,
@@ -132,7 +139,7 @@ struct Document<'a> {
     failed_checks: Vec<Check<'a>>,
     unreadable: &'a [String],
     anomalies: Vec<Mismatch<'a>>,
-    omitted: Omitted,
+    omitted: Omitted<'a>,
 }
 
 #[derive(Serialize)]
@@ -150,10 +157,12 @@ struct Totals {
 }
 
 #[derive(Serialize)]
-struct Omitted {
+struct Omitted<'a> {
     irrelevant_drift: usize,
     changes: usize,
     attributes: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    config: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -184,6 +193,10 @@ struct Entry<'a> {
     importing: Option<Importing<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trigger: Option<Trigger<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caller: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    provisioners: Vec<Provisioner<'a>>,
     changes: Records<'a>,
 }
 
@@ -202,6 +215,14 @@ struct Importing<'a> {
 struct Trigger<'a> {
     resource: &'a str,
     event: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    on_failure: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Provisioner<'a> {
+    r#type: &'a str,
+    certain: bool,
 }
 
 #[derive(Serialize)]
@@ -233,7 +254,12 @@ impl<'a> Entry<'a> {
             trigger: (change.trigger.as_ref()).map(|trigger| Trigger {
                 resource: &trigger.resource,
                 event: trigger.event.name(),
+                on_failure: trigger.on_failure.as_deref(),
             }),
+            caller: change.caller.as_deref(),
+            provisioners: (change.provisioners.iter())
+                .map(|it| Provisioner { r#type: &it.type_name, certain: it.is_certain })
+                .collect(),
             changes: Records { root: change.root(), splits_root: change.mode != Mode::Output },
         }
     }

@@ -1,13 +1,17 @@
 //! Short names that tell several plans apart.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Component;
+use std::path::{Component, Path};
 
-use crate::source::Source;
-
-/// Returns a distinct label for each plan, given the source of each. Labels are not escaped.
-pub(crate) fn labels(sources: &[&Source]) -> Vec<String> {
-    let names = shortest_names(sources.iter().map(|source| parts(source)).collect());
+/// Returns a distinct label for each plan, given the path of each: the shortest part that tells it
+/// from the others. Plans with one path are numbered. Labels are not escaped.
+///
+/// ```
+/// let paths = ["envs/dev/plan.json", "envs/prod/plan.json"];
+/// assert_eq!(plandiff::labels(&paths), ["dev", "prod"]);
+/// ```
+pub fn labels(paths: &[impl AsRef<Path>]) -> Vec<String> {
+    let names = shortest_names(paths.iter().map(|path| parts(path.as_ref())).collect());
     let mut totals = HashMap::<&str, usize>::new();
     for name in &names {
         *totals.entry(name).or_default() += 1;
@@ -25,8 +29,7 @@ pub(crate) fn labels(sources: &[&Source]) -> Vec<String> {
     labels.collect()
 }
 
-fn parts(source: &Source) -> Vec<String> {
-    let Source::File(path) = source else { return vec!["stdin".to_owned()] };
+fn parts(path: &Path) -> Vec<String> {
     (path.components())
         .filter(|part| !matches!(part, Component::CurDir | Component::RootDir))
         .map(|part| part.as_os_str().to_string_lossy().into_owned())
@@ -56,8 +59,6 @@ fn shortest_names(mut paths: Vec<Vec<String>>) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use std::ffi::OsString;
-
     use super::*;
 
     #[test]
@@ -68,14 +69,13 @@ mod tests {
             ("a longer shared end", &["/x/dev/out/p", "./prod/out/p"], &["dev", "prod"]),
             ("two levels", &["r/a/x/p", "r/a/y/p", "r/b/x/p"], &["a/x", "a/y", "b/x"]),
             ("one has no folder", &["p", "sub/p"], &["p", "sub/p"]),
-            ("one stream", &["-", "-"], &["plan 1", "plan 2"]),
+            ("one stream", &["stdin", "stdin"], &["plan 1", "plan 2"]),
             ("one file", &["a/all", "a/all"], &["plan 1", "plan 2"]),
             ("a stream among files", &["a/p", "a/p", "b/p"], &["a (1)", "a (2)", "b"]),
-            ("standard input among files", &["-", "x/b.json"], &["stdin", "b.json"]),
+            ("standard input among files", &["stdin", "x/b.json"], &["stdin", "b.json"]),
         ];
         for (why, paths, expected) in cases {
-            let sources: Vec<Source> = paths.iter().map(|p| OsString::from(p).into()).collect();
-            assert_eq!(labels(&sources.iter().collect::<Vec<_>>()), expected, "{why}");
+            assert_eq!(labels(paths), expected, "{why}");
         }
     }
 }

@@ -1,1 +1,0 @@
-//! Rules and gates over a diff.

@@ -1,0 +1,105 @@
+//! One rule: which changes it is about, and which values in them.
+
+use wildmatch::WildMatch;
+
+use super::search::{self, Certainty};
+use crate::ActionKind;
+use crate::filter::AddressPattern;
+use crate::tree::{Change, Diff, Evidence, Finding, Level, Mode, Pattern, Text};
+
+/// Every condition must hold. Each is a list of which any item will do, and an empty one is no
+/// condition.
+#[derive(Debug, Clone)]
+pub(super) struct Rule {
+    pub(super) level: Level,
+    /// Where it is stated.
+    pub(super) name: String,
+    pub(super) message: Option<String>,
+    pub(super) changes: Changes,
+    pub(super) values: Values,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Changes {
+    pub(super) addresses: Vec<AddressPattern>,
+    pub(super) types: Vec<WildMatch>,
+    pub(super) actions: Vec<ActionKind>,
+    /// Whether an address starts with `output.`.
+    pub(super) names_outputs: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Values {
+    pub(super) paths: Vec<Pattern>,
+    pub(super) from: Literals,
+    pub(super) to: Literals,
+}
+
+/// Scalars by their text, since Terraform turns `22` into `"22"` and back as a type demands.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Literals(pub(super) Vec<String>);
+
+impl Rule {
+    /// Drift and deferred changes are nothing that the apply does, so no rule sees them.
+    pub(super) fn find<'a>(&'a self, diff: &'a Diff) -> impl Iterator<Item = Finding> {
+        let changes = diff.applied().chain(&diff.outputs).filter(|it| self.changes.include(it));
+        changes.flat_map(move |change| {
+            let found = if self.values.are_asked_for() {
+                search::search(&self.values, change)
+            } else {
+                vec![(Certainty::Sure, Evidence::Action(change.action.clone()))]
+            };
+            found.into_iter().map(move |(certainty, evidence)| Finding {
+                level: if certainty == Certainty::Sure { self.level } else { Level::MayMatch },
+                rule: self.name.clone(),
+                message: self.message.clone(),
+                address: change.address.clone(),
+                evidence,
+            })
+        })
+    }
+}
+
+impl Changes {
+    fn include(&self, change: &Change) -> bool {
+        fn holds<T>(options: &[T], test: impl Fn(&T) -> bool) -> bool {
+            options.is_empty() || options.iter().any(test)
+        }
+        // To drop an output destroys nothing, and it has no type for `*` to match.
+        let is_about_resources =
+            !self.types.is_empty() || !self.actions.is_empty() && !self.names_outputs;
+        !(change.mode == Mode::Output && is_about_resources)
+            && holds(&self.addresses, |pattern| pattern.covers(change))
+            && holds(&self.types, |pattern| pattern.matches(&change.type_name))
+            && holds(&self.actions, |kind| kind.matches(change))
+    }
+}
+
+impl Values {
+    pub(super) fn are_asked_for(&self) -> bool {
+        !self.paths.is_empty() || self.compares()
+    }
+
+    /// Returns whether there is a `from` or a `to`.
+    pub(super) fn compares(&self) -> bool {
+        self.from.are_given() || self.to.are_given()
+    }
+}
+
+impl Literals {
+    pub(super) fn are_given(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// Of a redacted text, only what is left in sight is consulted.
+    pub(super) fn meet(&self, text: &str, is_redacted: bool) -> Option<Certainty> {
+        let mut literals = self.0.iter();
+        let ends = text.split_once(Text::PLACEHOLDER).zip(text.rsplit_once(Text::PLACEHOLDER));
+        match ends.filter(|_| is_redacted) {
+            Some(((start, _), (_, end))) => literals
+                .any(|literal| literal.starts_with(start) && literal.ends_with(end))
+                .then_some(Certainty::Maybe),
+            None => literals.any(|literal| literal == text).then_some(Certainty::Sure),
+        }
+    }
+}
