@@ -97,7 +97,7 @@ pub enum Remark<'a> {
         gist: Vec<Line<'a>>,
     },
     /// An attribute has all the lines of an earlier one. Any that it has besides come next.
-    Echo(Echo<'a>),
+    Repeat(Repeat<'a>),
     /// Values that are counted and named, but not shown.
     Folded(Fold, Vec<Tally>),
     /// The plan calls for a change, and both sides look alike.
@@ -132,7 +132,7 @@ pub enum Size {
 /// How one attribute repeats the change of another.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Echo<'a> {
+pub struct Repeat<'a> {
     /// The key of the earlier attribute.
     pub original: &'a str,
     /// The path inside the original of each of its lines that this attribute lacks.
@@ -222,7 +222,7 @@ impl<'a> Line<'a> {
     }
 
     /// Returns all that the line says, apart from where and whether it is a cause.
-    pub(super) fn gist(&self) -> (Sign, &Claim<'a>, Option<Shown<'a>>) {
+    pub(super) fn substance(&self) -> (Sign, &Claim<'a>, Option<Shown<'a>>) {
         let shows_sides =
             self.claim == Claim::Value || matches!(self.remark(), Some(Remark::Moved(_)));
         let shown = || {
@@ -247,8 +247,8 @@ pub(super) enum Shown<'a> {
 
 impl PartialEq for Line<'_> {
     fn eq(&self, other: &Self) -> bool {
-        (self.step().as_spelled(), self.is_cause, self.gist())
-            == (other.step().as_spelled(), other.is_cause, other.gist())
+        (self.step().as_spelled(), self.is_cause, self.substance())
+            == (other.step().as_spelled(), other.is_cause, other.substance())
     }
 }
 
@@ -256,7 +256,7 @@ impl Eq for Line<'_> {}
 
 impl Hash for Line<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.step().as_spelled(), self.is_cause, self.gist()).hash(state);
+        (self.step().as_spelled(), self.is_cause, self.substance()).hash(state);
     }
 }
 

@@ -30,22 +30,22 @@
 
 mod blank;
 mod context;
-mod echo;
 mod gather;
 mod group;
 mod line;
 mod note;
 mod notice;
 mod part;
+mod passages;
+mod repeat;
 mod select;
 mod size;
-mod text;
 
 use std::cmp::Reverse;
 
 pub use group::{Group, Member};
 use group::{Listing, Settings};
-pub use line::{Claim, Doubts, Echo, Fold, Line, Move, Passage, Remark, Sign, Size, Tally};
+pub use line::{Claim, Doubts, Fold, Line, Move, Passage, Remark, Repeat, Sign, Size, Tally};
 pub use note::Note;
 pub use notice::{Fact, Notice, Severity, notices};
 pub use part::Part;

@@ -47,7 +47,7 @@ fn an_attribute_that_repeats_another_is_said_once_unless_expanded() {
 }
 
 #[test]
-fn what_an_echo_adds_is_still_shown() {
+fn what_a_repeat_adds_is_still_shown() {
     let after = json!({"a": {"x": 2, "y": 2}, "b": {"x": 2, "y": 2, "z": "extra"}});
     let before = json!({"a": {"x": 1, "y": 1}, "b": {"x": 1, "y": 1}});
     assert_has(&folded(update(before, after)), &["extra"]);
@@ -174,7 +174,7 @@ fn the_most_worrying_comes_first() {
 }
 
 #[test]
-fn changes_that_only_look_alike_are_no_echo() {
+fn changes_that_only_look_alike_are_no_repeat() {
     let rules =
         |port: u16, cidr: &str| json!([{"port": port, "cidr": cidr}, {"port": 1, "cidr": "x"}]);
     let group = |cidr| json!({"egress": rules(443, cidr), "ingress": rules(22, cidr)});
@@ -227,7 +227,7 @@ fn a_rotated_secret_in_a_long_line_is_not_left_out() {
 }
 
 #[test]
-fn an_echo_names_each_exception() {
+fn a_repeat_names_each_exception() {
     let acl = |but: &[u8]| -> Value {
         (0..20).map(|n| (format!("t{n}"), json!(!but.contains(&n)))).collect()
     };
@@ -238,7 +238,7 @@ fn an_echo_names_each_exception() {
 }
 
 #[test]
-fn removed_values_that_differ_only_in_what_is_empty_are_no_echo() {
+fn removed_values_that_differ_only_in_what_is_empty_are_no_repeat() {
     let block = |key: &str| json!([{"on": false, key: "", "x": "", "y": ""}]);
     let text = folded(update(json!({"a": block("p"), "b": block("q")}), json!({"a": [], "b": []})));
     assert!(!text.contains("the same"), "{text}");

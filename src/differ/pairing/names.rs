@@ -34,7 +34,7 @@ pub(super) const ID: Source<'static> = Source::Field("id");
 pub(super) struct Name<'a> {
     kind: Option<&'a str>,
     namespace: Option<&'a str>,
-    name: &'a str,
+    text: &'a str,
 }
 
 /// An object of the plan or of the tree.
@@ -74,11 +74,11 @@ impl Source<'_> {
     pub(super) fn read<'a, T: Object<'a>>(self, object: T) -> Option<Name<'a>> {
         let field = |object: T, key| object.member(key)?.text().filter(|text| !text.is_empty());
         Some(match self {
-            Self::Field(key) => Name { kind: None, namespace: None, name: field(object, key)? },
+            Self::Field(key) => Name { kind: None, namespace: None, text: field(object, key)? },
             Self::Kubernetes => {
                 let (kind, metadata) = (field(object, "kind")?, object.member("metadata")?);
                 let (namespace, name) = (field(metadata, "namespace"), field(metadata, "name")?);
-                Name { kind: Some(kind), namespace, name }
+                Name { kind: Some(kind), namespace, text: name }
             }
         })
     }
@@ -169,7 +169,7 @@ fn keeps_id(element: Node<'_>) -> bool {
 }
 
 fn spell(name: Name<'_>, has_namespace: bool) -> Cow<'_, str> {
-    match (name.kind, name.namespace.filter(|_| has_namespace), name.name) {
+    match (name.kind, name.namespace.filter(|_| has_namespace), name.text) {
         (None, _, name) => name.into(),
         (Some(kind), None, name) => format!("{kind}/{name}").into(),
         (Some(kind), Some(namespace), name) => format!("{kind}/{namespace}/{name}").into(),

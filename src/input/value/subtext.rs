@@ -138,7 +138,7 @@ impl<'s> Listener<'s> {
             }
             None if is_stream && open.members == 0 => {}
             None if is_stream => {
-                self.path.extend(["(document ", &(open.members + 1).to_string(), ")"])
+                self.path.extend(["(document ", &(open.members + 1).to_string(), ")"]);
             }
             None => self.path.extend(["[", &open.members.to_string(), "]"]),
         }

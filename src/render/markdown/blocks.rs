@@ -3,8 +3,8 @@
 use std::fmt::{self, Write};
 use std::slice;
 
-use super::outline::{Amount, Entry};
-use super::text::{Place, code, fence, prose};
+use super::inert::{Within, code, fence, prose};
+use super::outline::{Amount, GroupOutline};
 use crate::digest::{Notice, Sign, Topic};
 use crate::plural::count;
 use crate::render::report::{self, Group, Member, Overview, Report, Row};
@@ -31,7 +31,7 @@ impl<'a> Table<'a> {
 
     pub(super) fn plan(&self, out: &mut impl Write, plan: &Overview) -> fmt::Result {
         out.write_str("| ")?;
-        code(out, Place::Cell, &plan.label)?;
+        code(out, Within::Cell, &plan.label)?;
         if let Some(severity) = plan.trouble {
             write!(out, " **{}**", severity.label())?;
         }
@@ -71,10 +71,10 @@ pub(super) fn notice(
     write!(out, "\n> **{}**", notice.severity.label())?;
     if let Some(label) = label {
         out.write_str(" in ")?;
-        code(out, Place::Markdown, label)?;
+        code(out, Within::Markdown, label)?;
     }
     out.write_str(": ")?;
-    prose(out, Place::Markdown, &notice.title.to_string())?;
+    prose(out, Within::Markdown, &notice.title.to_string())?;
     out.write_str(".\n")?;
     if amount == Amount::Whole && !notice.details.is_empty() {
         let fence = fence(notice.details.iter().map(String::as_str));
@@ -97,12 +97,12 @@ pub(super) fn member(
         return Ok(());
     }
     out.write_str("- ")?;
-    heading(out, Place::Markdown, report, group, member, amount)?;
+    heading(out, Within::Markdown, report, group, member, amount)?;
     out.write_str("\n")
 }
 
 /// Returns whether an entry starts with an item of a list, and whether it ends with one.
-pub(super) fn list_ends(entry: &Entry<'_>) -> (bool, bool) {
+pub(super) fn list_ends(entry: &GroupOutline<'_>) -> (bool, bool) {
     match Shape::of(entry, entry.body) {
         Shape::List | Shape::Value(..) => (true, true),
         Shape::ListThenBlock => (true, false),
@@ -114,7 +114,7 @@ pub(super) fn list_ends(entry: &Entry<'_>) -> (bool, bool) {
 pub(super) fn entry(
     out: &mut impl Write,
     report: &Report,
-    entry: &Entry<'_>,
+    entry: &GroupOutline<'_>,
     body: Amount,
 ) -> fmt::Result {
     let group = entry.group;
@@ -130,14 +130,14 @@ pub(super) fn entry(
         }
         Shape::Value(member, line) => {
             out.write_str("- ")?;
-            heading(out, Place::Markdown, report, group, member, Amount::Whole)?;
+            heading(out, Within::Markdown, report, group, member, Amount::Whole)?;
             out.write_str(": ")?;
-            code(out, Place::Markdown, line.text())?;
+            code(out, Within::Markdown, line.text())?;
             return out.write_str("\n");
         }
         Shape::Block(member) => {
             out.write_str("<details><summary>")?;
-            heading(out, Place::Html, report, group, member, Amount::Whole)?;
+            heading(out, Within::Html, report, group, member, Amount::Whole)?;
             out.write_str("</summary>\n")?;
         }
         Shape::ListThenBlock => {
@@ -146,7 +146,7 @@ pub(super) fn entry(
         }
         Shape::ListInBlock(first) => {
             out.write_str("<details><summary>")?;
-            code(out, Place::Html, &format!("{} {}", group.action.symbol(), first.address))?;
+            code(out, Within::Html, &format!("{} {}", group.action.symbol(), first.address))?;
             writeln!(out, " and {} more: {likeness}</summary>\n", group.members.len() - 1)?;
             list(out, report, entry)?;
         }
@@ -170,7 +170,7 @@ enum Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
-    fn of(entry: &Entry<'a>, body: Amount) -> Self {
+    fn of(entry: &GroupOutline<'a>, body: Amount) -> Self {
         let group = entry.group;
         match (group.members.as_slice(), group.parts.as_slice()) {
             _ if body != Amount::Whole => Self::List,
@@ -185,31 +185,31 @@ impl<'a> Shape<'a> {
     }
 }
 
-fn list(out: &mut impl Write, report: &Report, entry: &Entry<'_>) -> fmt::Result {
+fn list(out: &mut impl Write, report: &Report, entry: &GroupOutline<'_>) -> fmt::Result {
     let mut members = entry.members.iter();
     members.try_for_each(|piece| member(out, report, entry.group, piece.content, piece.amount))
 }
 
 fn heading(
     out: &mut impl Write,
-    place: Place,
+    within: Within,
     report: &Report,
     group: &Group,
     member: &Member,
     amount: Amount,
 ) -> fmt::Result {
-    code(out, place, &format!("{} {}", group.action.symbol(), member.address))?;
+    code(out, within, &format!("{} {}", group.action.symbol(), member.address))?;
     if !member.plans.is_empty() {
         out.write_str(" in ")?;
         if amount == Amount::Whole {
-            code(out, place, &report.labels(&member.plans))?;
+            code(out, within, &report.labels(&member.plans))?;
         } else {
             out.write_str(&count(member.plans.len(), "plan"))?;
         }
     }
     if amount == Amount::Whole && !member.note.is_empty() {
         out.write_str(": ")?;
-        prose(out, place, &member.note)?;
+        prose(out, within, &member.note)?;
     }
     Ok(())
 }

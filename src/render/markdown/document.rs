@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use indexmap::IndexMap;
 
 use super::blocks::{self, Table};
-use super::outline::{Amount, Entry, Outline};
-use super::text::{Place, prose};
+use super::inert::{Within, prose};
+use super::outline::{Amount, GroupOutline, Outline};
 use crate::digest::Severity;
 use crate::plural::count;
 use crate::render::totals;
@@ -14,7 +14,7 @@ use crate::render::totals;
 impl Display for Outline<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         out.write_str("### ")?;
-        prose(out, Place::Markdown, &totals::title(self.report))?;
+        prose(out, Within::Markdown, &totals::title(self.report))?;
         out.write_str("\n")?;
         let plans = &self.report.plans;
         if plans.len() > 1 || plans.iter().any(|plan| plan.summary.has_changes()) {
@@ -43,7 +43,7 @@ impl Outline<'_> {
         table.foot(out)
     }
 
-    fn section(&self, out: &mut Formatter<'_>, entries: &[Entry<'_>]) -> fmt::Result {
+    fn section(&self, out: &mut Formatter<'_>, entries: &[GroupOutline<'_>]) -> fmt::Result {
         let mut is_in_list = false;
         for entry in entries.iter().filter(|entry| missing(entry) < entry.members.len()) {
             let (starts_in_list, ends_in_list) = blocks::list_ends(entry);
@@ -94,7 +94,7 @@ impl Outline<'_> {
 }
 
 /// Counts, by action, the addresses of a section that are not listed.
-fn unlisted(out: &mut Formatter<'_>, entries: &[Entry<'_>]) -> fmt::Result {
+fn unlisted(out: &mut Formatter<'_>, entries: &[GroupOutline<'_>]) -> fmt::Result {
     let mut counts = IndexMap::<_, usize>::new();
     for entry in entries.iter().filter(|entry| missing(entry) > 0) {
         *counts.entry(totals::kind(&entry.group.action)).or_default() += missing(entry);
@@ -106,6 +106,6 @@ fn unlisted(out: &mut Formatter<'_>, entries: &[Entry<'_>]) -> fmt::Result {
     writeln!(out, "\n_Not listed: {}._", counts.join(", "))
 }
 
-fn missing(entry: &Entry<'_>) -> usize {
+fn missing(entry: &GroupOutline<'_>) -> usize {
     entry.members.iter().filter(|member| member.amount == Amount::Nothing).count()
 }

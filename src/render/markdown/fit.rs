@@ -7,7 +7,7 @@
 use std::fmt::{self, Write};
 
 use super::blocks;
-use super::outline::{Amount, Entry, Outline};
+use super::outline::{Amount, GroupOutline, Outline};
 use crate::digest::{Severity, Topic};
 use crate::render::report::Report;
 use crate::render::totals;
@@ -129,7 +129,7 @@ impl Fitter<'_> {
     }
 }
 
-fn rank(entry: &Entry<'_>) -> Rank {
+fn rank(entry: &GroupOutline<'_>) -> Rank {
     match (entry.topic, &entry.group.action) {
         (topic, _) if totals::is_destructive(topic, entry.group) => Rank::Destructive,
         (Topic::Deferred | Topic::Drift | Topic::Outputs | Topic::Same, _) | (_, Action::Read) => {

@@ -3,8 +3,8 @@
 mod blocks;
 mod document;
 mod fit;
+mod inert;
 mod outline;
-mod text;
 
 use std::io::{self, Write};
 

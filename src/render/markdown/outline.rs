@@ -25,11 +25,11 @@ pub(super) struct Outline<'a> {
     pub(super) rows: Vec<Piece<&'a Overview>>,
     /// Each notice, with the label of its plan if there are several.
     pub(super) notices: Vec<Piece<(Option<&'a str>, &'a Notice)>>,
-    pub(super) sections: Vec<(Topic, Vec<Entry<'a>>)>,
+    pub(super) sections: Vec<(Topic, Vec<GroupOutline<'a>>)>,
 }
 
 /// A group. Its body is whole only if all its members are.
-pub(super) struct Entry<'a> {
+pub(super) struct GroupOutline<'a> {
     pub(super) topic: Topic,
     pub(super) group: &'a Group,
     pub(super) members: Vec<Piece<&'a Member>>,
@@ -44,7 +44,7 @@ impl<'a> Outline<'a> {
         let notices = report.notices.iter().map(|(label, notice)| (label.as_deref(), notice));
         let notices = notices.map(|content| Piece { content, amount }).collect();
         let sections = report.sections.iter().map(|section| {
-            let entries = section.groups.iter().map(|group| Entry {
+            let entries = section.groups.iter().map(|group| GroupOutline {
                 topic: section.topic,
                 group,
                 members: group.members.iter().map(|content| Piece { content, amount }).collect(),
@@ -60,16 +60,16 @@ impl<'a> Outline<'a> {
         }
     }
 
-    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry<'a>> {
+    pub(super) fn entries(&self) -> impl Iterator<Item = &GroupOutline<'a>> {
         self.sections.iter().flat_map(|section| &section.1)
     }
 
-    pub(super) fn entries_mut(&mut self) -> impl Iterator<Item = &mut Entry<'a>> {
+    pub(super) fn entries_mut(&mut self) -> impl Iterator<Item = &mut GroupOutline<'a>> {
         self.sections.iter_mut().flat_map(|section| &mut section.1)
     }
 }
 
-impl Entry<'_> {
+impl GroupOutline<'_> {
     pub(super) fn has_body(&self) -> bool {
         !self.group.parts.is_empty()
     }

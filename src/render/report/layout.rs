@@ -2,7 +2,7 @@
 
 use super::inline;
 use super::row::{Role, Row, WIDTH};
-use super::text::{self, Spelling, Words};
+use super::texts::{self, Spelling, Words};
 use super::wording::{self, UNKNOWN};
 use crate::digest::{Claim, Line, Remark, Sign};
 use crate::tree::{Content, Data, Encoding, Scalar, Sides, Text, Value};
@@ -64,7 +64,7 @@ impl Layout {
             Claim::Superseded(old) => self.superseded(line.sign, old, at),
             Claim::Text(passages) => {
                 self.push(at.heading(line.sign), at);
-                text::changed(passages, indent.depth + 1, self.is_expanded, &mut self.rows);
+                texts::changed(passages, indent.depth + 1, self.is_expanded, &mut self.rows);
             }
             Claim::Remark(remark) => self.remark(line, remark, at),
         }
@@ -150,10 +150,10 @@ impl Layout {
             Scalar::String(text) if text.as_str().trim_end_matches('\n').contains('\n') => {
                 self.push(at.heading(sign), at);
                 let sign = if sign == Sign::Update { Sign::Context } else { sign };
-                text::whole(text.as_str(), sign, at.indent.depth + 1, &mut self.rows);
+                texts::whole(text.as_str(), sign, at.indent.depth + 1, &mut self.rows);
             }
             scalar => {
-                self.push(at.assignment(sign).write(role(sign), |out| scalar.push_to(out)), at)
+                self.push(at.assignment(sign).write(role(sign), |out| scalar.push_to(out)), at);
             }
         }
     }

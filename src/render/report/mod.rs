@@ -28,7 +28,7 @@ mod headings;
 mod inline;
 mod layout;
 mod row;
-mod text;
+mod texts;
 mod wording;
 
 use std::borrow::Cow;

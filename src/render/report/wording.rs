@@ -1,7 +1,7 @@
 //! The English for what a digest says of a value.
 
 use super::row::WIDTH;
-use crate::digest::{Doubts, Echo, Fold, Move, Remark, Size, Tally};
+use crate::digest::{Doubts, Fold, Move, Remark, Repeat, Size, Tally};
 use crate::escape;
 use crate::plural::{self, count};
 use crate::tree::{Edit, Encoding, Hidden, Node, Path, Recoding, Value};
@@ -27,7 +27,7 @@ pub(super) fn remark(remark: &Remark<'_>, node: Node<'_>) -> String {
             return format!("{subject}moves from position {from} to {to}");
         }
         Remark::Reordered(moves) => return reordering(moves),
-        Remark::Echo(echo) => return self::echo(echo),
+        Remark::Repeat(repeat) => return self::repeat(repeat),
         Remark::Large { size, .. } => return self::size(*size),
         Remark::Folded(fold, tallies) => {
             return self::fold(*fold, tallies) + &folded_names(tallies);
@@ -64,14 +64,14 @@ fn reordering(moves: &[Move]) -> String {
     format!("{sentence}: position {}", moves.join(", "))
 }
 
-fn echo(echo: &Echo<'_>) -> String {
+fn repeat(repeat: &Repeat<'_>) -> String {
     let mut words = "the same change as ".to_owned();
-    escape::push_key(&mut words, echo.original);
-    if !echo.exceptions.is_empty() {
-        words.extend([", except at ", &plural::list(echo.exceptions.iter().map(Path::as_str))]);
+    escape::push_key(&mut words, repeat.original);
+    if !repeat.exceptions.is_empty() {
+        words.extend([", except at ", &plural::list(repeat.exceptions.iter().map(Path::as_str))]);
     }
-    words.push_str(if echo.has_more { ", plus what follows" } else { "" });
-    words.extend(doubts(echo.doubts).map(|doubts| format!(" ({doubts})")));
+    words.push_str(if repeat.has_more { ", plus what follows" } else { "" });
+    words.extend(doubts(repeat.doubts).map(|doubts| format!(" ({doubts})")));
     words
 }
 

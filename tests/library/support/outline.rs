@@ -50,7 +50,9 @@ fn add(node: Node<'_>, mut path: String, lines: &mut Vec<String>) {
                 lines.push(format!("~ {path}<{}> layout", encoding.name()));
             }
             add(inner, format!("{path}<{}>", encoding.name()), lines);
-            comments.into_iter().for_each(|it| add(it, format!("{path}<comments>"), lines));
+            if let Some(comments) = comments {
+                add(comments, format!("{path}<comments>"), lines);
+            }
         }
         (Content::Collection(_) | Content::Lines(_), edit)
             if is_edited || edit == Edit::Keep || path.is_empty() =>

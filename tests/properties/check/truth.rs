@@ -19,7 +19,9 @@ pub(super) fn digest(digest: &Digest<'_>) {
                     listed += 1;
                     let parts = group.parts.iter().filter(|it| is_in(&it.plans, plan));
                     let lines: Vec<_> = parts.flat_map(|part| &part.lines).collect();
-                    change.into_iter().for_each(|change| Audit::run(change, &lines));
+                    if let Some(change) = change {
+                        Audit::run(change, &lines);
+                    }
                 }
             }
             is_only_the_same_if_it_is(group);
@@ -64,9 +66,8 @@ fn is_only_the_same_if_it_is(group: &Group<'_>) {
         change.root().visit(|steps, node| {
             if node.edit() != Edit::Keep && node.children().all(|it| !it.is_noteworthy()) {
                 // A line of a text is the same change wherever it stands.
-                let is_line = |step: &&Step<'_>| step.index().is_some() && node.text().is_some();
-                let steps =
-                    &steps[..steps.len() - usize::from(steps.last().filter(is_line).is_some())];
+                let is_line = |step: &Step<'_>| step.index().is_some() && node.text().is_some();
+                let steps = &steps[..steps.len() - usize::from(steps.last().is_some_and(is_line))];
                 leaves.push((Path::new(steps), node.before(), node.after()));
             }
             node.edit() != Edit::Keep
@@ -86,10 +87,10 @@ fn is_only_the_same_if_it_is(group: &Group<'_>) {
     }
 }
 
-/// A line at some path, which may be there by way of an echo.
+/// A line at some path, which may be there by way of a repeat.
 struct Entry<'l, 'a> {
     line: &'l Line<'a>,
-    is_echoed: bool,
+    is_repeated: bool,
     is_used: bool,
 }
 
@@ -112,12 +113,12 @@ impl<'l, 'a> Audit<'l, 'a> {
         let mut audit = Self::default();
         for line in lines {
             audit.index(line, &Path::default(), &[], false);
-            if let Some(Remark::Echo(echo)) = line.remark() {
-                audit.doubts_folded |= echo.doubts.folded;
+            if let Some(Remark::Repeat(repeat)) = line.remark() {
+                audit.doubts_folded |= repeat.doubts.folded;
                 let attribute = Path::new(&[line.step()]);
                 let exceptions: Vec<_> =
-                    echo.exceptions.iter().map(|it| join(&attribute, &it.steps())).collect();
-                let originals = lines.iter().filter(|it| it.step() == Step::Key(echo.original));
+                    repeat.exceptions.iter().map(|it| join(&attribute, &it.steps())).collect();
+                let originals = lines.iter().filter(|it| it.step() == Step::Key(repeat.original));
                 for original in originals.filter(|it| it.remark().is_none()) {
                     audit.index_at(original, &attribute, &exceptions, true);
                 }
@@ -167,24 +168,30 @@ impl<'l, 'a> Audit<'l, 'a> {
         assert!(blank.contains(&counted(Fold::Blank)), "{blank:?} are blank: {}", shown());
     }
 
-    fn index(&mut self, line: &'l Line<'a>, parent: &Path, exceptions: &[Path], is_echoed: bool) {
-        self.index_at(line, &join(parent, &[line.step()]), exceptions, is_echoed);
+    fn index(&mut self, line: &'l Line<'a>, parent: &Path, exceptions: &[Path], is_repeated: bool) {
+        self.index_at(line, &join(parent, &[line.step()]), exceptions, is_repeated);
     }
 
-    fn index_at(&mut self, line: &'l Line<'a>, path: &Path, exceptions: &[Path], is_echoed: bool) {
+    fn index_at(
+        &mut self,
+        line: &'l Line<'a>,
+        path: &Path,
+        exceptions: &[Path],
+        is_repeated: bool,
+    ) {
         let is_excepted = exceptions.iter().any(|it| is_within(path.as_str(), it.as_str()));
-        if is_excepted || line.sign == Sign::Context && is_echoed {
+        if is_excepted || line.sign == Sign::Context && is_repeated {
             return;
         }
         self.entries.entry(path.to_string()).or_default().push(Entry {
             line,
-            is_echoed,
+            is_repeated,
             is_used: false,
         });
         match &line.claim {
             _ if line.sign == Sign::Context => {}
-            Claim::Superseded(old) => self.index_at(old, path, exceptions, is_echoed),
-            _ => line.inside().iter().for_each(|it| self.index(it, path, exceptions, is_echoed)),
+            Claim::Superseded(old) => self.index_at(old, path, exceptions, is_repeated),
+            _ => line.inside().iter().for_each(|it| self.index(it, path, exceptions, is_repeated)),
         }
     }
 
@@ -204,13 +211,14 @@ impl<'l, 'a> Audit<'l, 'a> {
             (_, Edit::Delete) => Sign::Delete,
             _ => Sign::Update,
         };
-        if sign == Sign::Delete && self.is_echo_of_less(node, path) {
+        if sign == Sign::Delete && self.is_repeat_of_less(node, path) {
             return Ok(());
         }
-        if self.has(path, |line| line.sign == sign && tells_all_of(line, node)) {
-            if !matches!(node.content(), Content::Embedded { .. }) || sign != Sign::Update {
-                return Ok(());
-            }
+        // A document that is given as text has the lines of its values as well.
+        let is_document =
+            matches!(node.content(), Content::Embedded { .. }) && sign == Sign::Update;
+        if self.has(path, |line| line.sign == sign && tells_all_of(line, node)) && !is_document {
+            return Ok(());
         }
         let is_opened = path.as_str().is_empty()
             || self.has(path, |line| match &line.claim {
@@ -253,16 +261,15 @@ impl<'l, 'a> Audit<'l, 'a> {
     }
 
     /// Returns whether a removed value is told by its original's, which lacks some of its defaults
-    /// or is shown where it is not. The echo must then admit that folded values may differ.
-    fn is_echo_of_less(&mut self, node: Node<'_>, path: &Path) -> bool {
+    /// or is shown where it is not. The repeat must then admit that folded values may differ.
+    fn is_repeat_of_less(&mut self, node: Node<'_>, path: &Path) -> bool {
         let entries = self.entries.get(path.as_str()).map_or(&[][..], Vec::as_slice);
         let is_covered =
-            entries.iter().filter(|it| it.line.sign == Sign::Delete).all(|it| it.is_echoed)
+            entries.iter().filter(|it| it.line.sign == Sign::Delete).all(|it| it.is_repeated)
                 && entries.iter().any(|it| {
                     it.line.sign == Sign::Delete
                         && (self.doubts_folded || it.line.node.before() == node.before())
-                })
-                && !entries.iter().any(|it| it.is_used);
+                });
         for (_, entries) in
             self.entries.iter_mut().filter(|it| is_covered && is_within(it.0, path.as_str()))
         {
@@ -280,7 +287,7 @@ impl<'l, 'a> Audit<'l, 'a> {
             self.has(path, |line| line.remark().is_some_and(test))
         };
         for element in node.children().filter(|it| it.is_moved()) {
-            let Step::Index { before, after, .. } = element.step() else { unreachable!() };
+            let Step::Index { before, after, .. } = element.step() else { continue };
             let is_its = |it: &Move| (Some(it.from), Some(it.to)) == (before, after);
             let is_told = says(
                 &join(path, &[element.step()]),
@@ -403,7 +410,9 @@ fn is_blank(node: Node<'_>) -> bool {
 
 fn join(parent: &Path, steps: &[Step<'_>]) -> Path {
     let mut path = parent.clone();
-    steps.iter().for_each(|&step| path.push(step));
+    for &step in steps {
+        path.push(step);
+    }
     path
 }
 

@@ -12,7 +12,7 @@ const SHORTEST_COMMIT: usize = 7;
 
 /// Where text stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Within {
     Markdown,
     /// In a table, where a pipe ends the cell even in code.
     Cell,
@@ -21,8 +21,8 @@ pub(super) enum Place {
 }
 
 /// Writes `text` as code.
-pub(super) fn code(out: &mut impl Write, place: Place, text: &str) -> fmt::Result {
-    if place == Place::Html {
+pub(super) fn code(out: &mut impl Write, within: Within, text: &str) -> fmt::Result {
+    if within == Within::Html {
         out.write_str("<code>")?;
         escape(out, text)?;
         return out.write_str("</code>");
@@ -32,7 +32,7 @@ pub(super) fn code(out: &mut impl Write, place: Place, text: &str) -> fmt::Resul
     let edges = ['`', ' '];
     let needs_padding = text.is_empty() || text.starts_with(edges) || text.ends_with(edges);
     let padding = if needs_padding { " " } else { "" };
-    if place == Place::Cell {
+    if within == Within::Cell {
         write!(out, "{ticks}{padding}{}{padding}{ticks}", text.replace('|', r"\|"))
     } else {
         write!(out, "{ticks}{padding}{text}{padding}{ticks}")
@@ -40,7 +40,7 @@ pub(super) fn code(out: &mut impl Write, place: Place, text: &str) -> fmt::Resul
 }
 
 /// Writes a sentence, with all but its plain words as code. It must not start a line.
-pub(super) fn prose(out: &mut impl Write, place: Place, text: &str) -> fmt::Result {
+pub(super) fn prose(out: &mut impl Write, within: Within, text: &str) -> fmt::Result {
     let words: Vec<_> = text.split(' ').collect();
     for (at, run) in words.chunk_by(|a, b| is_plain(a) == is_plain(b)).enumerate() {
         out.write_str(if at == 0 { "" } else { " " })?;
@@ -50,7 +50,7 @@ pub(super) fn prose(out: &mut impl Write, place: Place, text: &str) -> fmt::Resu
         } else {
             let (opening, core, closing) = split_punctuation(&joined);
             out.write_str(opening)?;
-            code(out, place, core)?;
+            code(out, within, core)?;
             out.write_str(closing)?;
         }
     }

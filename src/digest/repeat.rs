@@ -6,12 +6,12 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::context::telling;
-use super::{Claim, Doubts, Echo, Line, Remark, Sign};
+use super::{Claim, Doubts, Line, Remark, Repeat, Sign};
 use crate::tree::{Content, Edit, Label, Node, Path, Shape, Step, Value};
 
 /// How many lines of an attribute are used to find its original.
 const SAMPLES: usize = 32;
-/// An echo shares at least this many lines with its original for each one that it lacks.
+/// A repeat shares at least this many lines with its original for each one that it lacks.
 const SHARED_PER_MISSED: usize = 4;
 /// A shorter value is quicker to read again than to look up.
 const LONG_VALUE: usize = 80;
@@ -31,9 +31,10 @@ pub(super) fn fold(attributes: &mut Vec<Line<'_>>) {
         // A cause of replacement is left to another attribute only if that is a cause too.
         let original =
             original.filter(|it| it.node.contains_cause() || !line.node.contains_cause());
-        if let Some(echo) = original.and_then(|original| subtract_if_echo(&mut line, original)) {
-            let has_more = echo.has_more;
-            let remark = Line::remarking(line.node, line.sign, Remark::Echo(echo));
+        if let Some(repeat) = original.and_then(|original| subtract_if_repeat(&mut line, original))
+        {
+            let has_more = repeat.has_more;
+            let remark = Line::remarking(line.node, line.sign, Remark::Repeat(repeat));
             attributes.push(Line { is_cause: line.is_cause, ..remark });
             attributes.extend(has_more.then_some(line));
         } else {
@@ -57,7 +58,7 @@ fn sample(line: &Line<'_>, path: u64, samples: &mut Vec<u64>) {
         });
         samples.push(FixedState::default().hash_one((path, leaves.last())));
     } else if line.inside().is_empty() {
-        samples.push(FixedState::default().hash_one((path, line.gist())));
+        samples.push(FixedState::default().hash_one((path, line.substance())));
     } else {
         for line in line.inside().iter().filter(|line| line.sign != Sign::Context) {
             if samples.len() < SAMPLES {
@@ -68,7 +69,7 @@ fn sample(line: &Line<'_>, path: u64, samples: &mut Vec<u64>) {
     }
 }
 
-fn subtract_if_echo<'a>(line: &mut Line<'a>, original: &Line<'a>) -> Option<Echo<'a>> {
+fn subtract_if_repeat<'a>(line: &mut Line<'a>, original: &Line<'a>) -> Option<Repeat<'a>> {
     let mut size = 0;
     line.visit(|_, _| size += 1);
     let mut overlap = Overlap { budget: SHARED_PER_MISSED * size, ..Overlap::default() };
@@ -78,10 +79,10 @@ fn subtract_if_echo<'a>(line: &mut Line<'a>, original: &Line<'a>) -> Option<Echo
     exceptions.iter().all(|path| !path.as_str().is_empty()).then_some(())?;
     exceptions.dedup();
     let key = original.step().key()?;
-    Some(Echo { original: key, exceptions, has_more: subtract(line, original), doubts })
+    Some(Repeat { original: key, exceptions, has_more: subtract(line, original), doubts })
 }
 
-/// How a line of the echo stands to the original's line in the same place.
+/// How a line of the repeat stands to the original's line in the same place.
 enum Relation {
     Same,
     /// A removed value that is only measured held all that the original's did, and perhaps more.
@@ -91,24 +92,24 @@ enum Relation {
     Different,
 }
 
-fn relate(echo: &Line<'_>, original: &Line<'_>) -> Relation {
+fn relate(repeat: &Line<'_>, original: &Line<'_>) -> Relation {
     let is_large = |line: &Line<'_>| matches!(line.remark(), Some(Remark::Large { .. }));
-    let are_nested = !echo.inside().is_empty() && !original.inside().is_empty();
+    let are_nested = !repeat.inside().is_empty() && !original.inside().is_empty();
     // The lines of a removed value leave out its empty members, which may be all that differs.
     let covers = || {
-        let sides = echo.node.before().zip(original.node.before());
-        sides.is_some_and(|(echo, original)| holds_all_of(echo, original))
+        let sides = repeat.node.before().zip(original.node.before());
+        sides.is_some_and(|(repeat, original)| holds_all_of(repeat, original))
     };
-    if echo.sign != original.sign || echo.sign == Sign::Delete && !covers() {
+    if repeat.sign != original.sign || repeat.sign == Sign::Delete && !covers() {
         Relation::Different
-    } else if is_large(echo) {
+    } else if is_large(repeat) {
         Relation::Covers
     } else if are_nested {
         let is_keyed = |line: &Line<'_>| line.node.shape().map(Shape::is_keyed);
-        let is_same_thing =
-            is_keyed(echo) == is_keyed(original) && !are_other_elements(echo.node, original.node);
+        let is_same_thing = is_keyed(repeat) == is_keyed(original)
+            && !are_other_elements(repeat.node, original.node);
         if is_same_thing { Relation::Nested } else { Relation::Different }
-    } else if echo.gist() == original.gist() {
+    } else if repeat.substance() == original.substance() {
         Relation::Same
     } else {
         Relation::Different
@@ -127,34 +128,34 @@ struct Overlap<'a> {
 }
 
 impl<'a> Overlap<'a> {
-    fn measure(&mut self, echo: &Line<'a>, original: &Line<'a>) {
-        match relate(echo, original) {
+    fn measure(&mut self, repeat: &Line<'a>, original: &Line<'a>) {
+        match relate(repeat, original) {
             Relation::Different => self.exceptions.push(Path::new(&self.path)),
-            Relation::Nested => self.measure_inside(echo, original),
+            Relation::Nested => self.measure_inside(repeat, original),
             Relation::Covers => {
-                self.doubts.add(echo.node);
-                self.doubts.folded |= echo.node.before() != original.node.before();
+                self.doubts.add(repeat.node);
+                self.doubts.folded |= repeat.node.before() != original.node.before();
                 self.shared += 1;
             }
             // Secrets and moves look alike whatever they are, so they prove nothing.
-            Relation::Same if echo.remark().is_some() => {
-                self.doubts.unknown |= echo.sign == Sign::Unknown;
+            Relation::Same if repeat.remark().is_some() => {
+                self.doubts.unknown |= repeat.sign == Sign::Unknown;
             }
             Relation::Same => {
-                self.doubts.add(echo.node);
-                self.shared += usize::from(!matches!(echo.node.content(), Content::Hidden(_)));
+                self.doubts.add(repeat.node);
+                self.shared += usize::from(!matches!(repeat.node.content(), Content::Hidden(_)));
             }
         }
     }
 
-    fn measure_inside(&mut self, echo: &Line<'a>, original: &Line<'a>) {
-        let mut finder = Finder::new(echo.inside());
+    fn measure_inside(&mut self, repeat: &Line<'a>, original: &Line<'a>) {
+        let mut finder = Finder::new(repeat.inside());
         for original in original.inside().iter().filter(|line| line.sign != Sign::Context) {
             let Some(budget) = self.budget.checked_sub(1) else { return };
             self.budget = budget;
             self.path.push(original.step());
             match finder.find(original) {
-                Some(echo) => self.measure(echo, original),
+                Some(repeat) => self.measure(repeat, original),
                 None => self.exceptions.push(Path::new(&self.path)),
             }
             self.path.pop();
@@ -162,12 +163,12 @@ impl<'a> Overlap<'a> {
     }
 }
 
-/// Takes out of `echo` what `original` says too, and returns whether anything is left.
-fn subtract<'a>(echo: &mut Line<'a>, original: &Line<'a>) -> bool {
-    if echo.is_cause && !original.is_cause {
+/// Takes out of `repeat` what `original` says too, and returns whether anything is left.
+fn subtract<'a>(repeat: &mut Line<'a>, original: &Line<'a>) -> bool {
+    if repeat.is_cause && !original.is_cause {
         return true;
     }
-    match (relate(echo, original), &mut echo.claim) {
+    match (relate(repeat, original), &mut repeat.claim) {
         (Relation::Same | Relation::Covers, _) => false,
         (Relation::Nested, Claim::Inside { lines, is_whole }) => {
             // `except at rule[0]` withdraws all that is said of it: its move, and its edit too.
@@ -186,14 +187,14 @@ fn subtract<'a>(echo: &mut Line<'a>, original: &Line<'a>) -> bool {
     }
 }
 
-/// Returns the step of each line of the original that the echo lacks.
-fn lacking_steps<'a>(echo: &[Line<'a>], original: &[Line<'a>]) -> HashSet<Step<'a>> {
-    let mut finder = Finder::new(echo);
+/// Returns the step of each line of the original that the repeat lacks.
+fn lacking_steps<'a>(repeat: &[Line<'a>], original: &[Line<'a>]) -> HashSet<Step<'a>> {
+    let mut finder = Finder::new(repeat);
     let is_lacking = |line: &&Line<'a>| {
         line.sign != Sign::Context
             && finder
                 .find(line)
-                .is_none_or(|echo| matches!(relate(echo, line), Relation::Different))
+                .is_none_or(|repeat| matches!(relate(repeat, line), Relation::Different))
     };
     original.iter().filter(is_lacking).map(|line| line.step().as_spelled()).collect()
 }
@@ -205,23 +206,23 @@ fn drop_idle_context(lines: &mut Vec<Line<'_>>) {
 }
 
 /// Returns whether two edited elements only share a position, as their kept members show.
-fn are_other_elements(echo: Node<'_>, original: Node<'_>) -> bool {
+fn are_other_elements(repeat: Node<'_>, original: Node<'_>) -> bool {
     let is_unnamed = original.step().index().is_some() && original.step().name().is_none();
-    let mut members = echo.children();
-    let is_in_echo = |(wanted, _): (Node<'_>, _)| {
+    let mut members = repeat.children();
+    let is_in_repeat = |(wanted, _): (Node<'_>, _)| {
         let Some(found) = members.find(|it| it.step() == wanted.step()) else { return false };
         let sides = found.after().zip(wanted.after());
         found.contains_unknown() || sides.is_some_and(|(found, wanted)| holds_all_of(found, wanted))
     };
-    is_unnamed && original.edit() == Edit::Update && !telling(original).all(is_in_echo)
+    is_unnamed && original.edit() == Edit::Update && !telling(original).all(is_in_repeat)
 }
 
 /// Returns whether one value holds all that another does. It may have defaults besides.
-fn holds_all_of(echo: Value<'_>, original: Value<'_>) -> bool {
-    let Some(shapes) = echo.node().shape().zip(original.node().shape()) else {
-        return echo == original;
+fn holds_all_of(repeat: Value<'_>, original: Value<'_>) -> bool {
+    let Some(shapes) = repeat.node().shape().zip(original.node().shape()) else {
+        return repeat == original;
     };
-    let mut members = echo.members();
+    let mut members = repeat.members();
     shapes.0.is_keyed() == shapes.1.is_keyed()
         && original.members().filter(|(step, it)| step.key().is_none() || !it.node().is_null()).all(
             |(step, wanted)| {

@@ -1,0 +1,140 @@
+//! The lines inside objects and lists.
+
+use super::{Scope, Selector, is_one_sided};
+use crate::digest::blank::{is_blank, is_default, is_no_blocks};
+use crate::digest::context::Siblings;
+use crate::digest::{Claim, Line, Move, Remark, Sign};
+use crate::tree::{Edit, Node, Shape, Step};
+
+/// More moves than this in one list are told as one reordering.
+const MOST_MOVES: usize = 3;
+/// An object with this many empty members has them from its provider.
+const LEAST_DEFAULTS: usize = 3;
+
+impl<'a> Selector<'a> {
+    /// Returns what there is to say inside a collection, if anything. Remarks on it go to `out`.
+    pub(super) fn collection(
+        &mut self,
+        node: Node<'a>,
+        shape: Shape,
+        scope: Scope,
+        out: &mut Vec<Line<'a>>,
+    ) -> Option<Claim<'a>> {
+        let scope = Scope { is_in_new: node.edit() == Edit::Create, ..scope };
+        let mut lines = Vec::new();
+        let is_complete = if shape.is_keyed() {
+            self.members(node, shape, scope, &mut lines)
+        } else {
+            self.elements(node, shape, scope, &mut lines, out)
+        };
+        let is_whole = is_complete
+            && is_one_sided(node)
+            && !node.contains_ignored()
+            && !node.is_partly_unknown();
+        // A new block that the provider fills in is told by the fold of its values.
+        let is_told = !lines.is_empty() || is_one_sided(node) && !node.contains_unknown();
+        is_told.then_some(Claim::Inside { lines, is_whole })
+    }
+
+    /// Adds the lines of an object's members, and returns whether each that is set has one.
+    fn members(
+        &mut self,
+        object: Node<'a>,
+        shape: Shape,
+        scope: Scope,
+        out: &mut Vec<Line<'a>>,
+    ) -> bool {
+        let is_terse = is_one_sided(object) && !self.is_expanded && !scope.is_in_document;
+        let drops_defaults = is_terse
+            && scope.is_in_old
+            && has_many_defaults(object)
+            && !object.children().all(is_blank);
+        let mut is_complete = true;
+        for member in object.children() {
+            let is_unset = member.is_null() && shape == Shape::Object || is_no_blocks(member);
+            if is_terse && is_unset && !member.contains_cause() {
+                continue;
+            }
+            let first = out.len();
+            if !(drops_defaults && !member.contains_cause() && is_default(member)) {
+                self.select(member, scope, out);
+            }
+            is_complete &= out.len() > first || member.edit() == Edit::Keep;
+        }
+        is_complete
+    }
+
+    /// Like [`Self::members`], for a list. A remark on the list itself goes to `beside`.
+    fn elements(
+        &mut self,
+        list: Node<'a>,
+        shape: Shape,
+        scope: Scope,
+        out: &mut Vec<Line<'a>>,
+        beside: &mut Vec<Line<'a>>,
+    ) -> bool {
+        let moves: Vec<_> = list.children().filter_map(movement).collect();
+        let tells_each_move = moves.len() <= MOST_MOVES || self.is_expanded;
+        if !tells_each_move {
+            beside.push(Line::remarking(list, Sign::Update, Remark::Reordered(moves)));
+        }
+        let is_alone = shape == Shape::List && list.children().nth(1).is_none();
+        let siblings = Siblings::new(list);
+        let model = list.children().find(|element| element.edit() != Edit::Create);
+        let mut is_complete = true;
+        for element in list.children().filter(|element| element.is_noteworthy()) {
+            let first = out.len();
+            let own_move = movement(element).filter(|_| tells_each_move);
+            out.extend(
+                own_move.map(|it| Line::remarking(element, Sign::Update, Remark::Moved(it))),
+            );
+            let is_named = element.step().name().is_some();
+            let folds_defaults = scope.folds_defaults || is_filled_in(element, model);
+            let is_in_named = scope.is_in_named || is_named;
+            self.select(element, Scope { is_in_named, folds_defaults, ..scope }, out);
+            let lines = out.get(first..).unwrap_or_default();
+            is_complete &= !lines.is_empty();
+            // In `spec[0].rule[0].port`, `spec[0]` is a mere wrapper, and `rule[0]` is the thing.
+            // Inside `rule["admin"]`, the name says enough.
+            let is_wrapper =
+                || is_alone && (scope.is_in_named || !lines.iter().any(has_edit_of_its_own));
+            if !lines.is_empty() && !is_one_sided(element) && !is_named && !is_wrapper() {
+                out.splice(first..first, siblings.context(element));
+            }
+        }
+        is_complete
+    }
+}
+
+/// Returns whether a new element has the keys of an old one, and many of them empty.
+fn is_filled_in(element: Node<'_>, old: Option<Node<'_>>) -> bool {
+    let has_same_keys =
+        |old: Node<'_>| old.children().map(Node::step).eq(element.children().map(Node::step));
+    element.edit() == Edit::Create && has_many_defaults(element) && old.is_some_and(has_same_keys)
+}
+
+fn movement(element: Node<'_>) -> Option<Move> {
+    match element.step() {
+        Step::Index { before: Some(from), after: Some(to), .. } if element.is_moved() => {
+            Some(Move { from, to })
+        }
+        _ => None,
+    }
+}
+
+/// Returns whether a line has a change that the author made, and that lies in no edited object
+/// of a list further in.
+fn has_edit_of_its_own(line: &Line<'_>) -> bool {
+    let is_edited_element = |line: &Line<'_>| {
+        line.step().index().is_some()
+            && line.node.shape().is_some_and(Shape::is_keyed)
+            && !is_one_sided(line.node)
+    };
+    let is_computed = line.node.contains_unknown() && !line.node.is_configured_unknown();
+    line.inside().is_empty() && !is_computed
+        || line.inside().iter().any(|line| !is_edited_element(line) && has_edit_of_its_own(line))
+}
+
+fn has_many_defaults(object: Node<'_>) -> bool {
+    object.children().filter(|&it| !it.is_null() && is_default(it)).count() >= LEAST_DEFAULTS
+}

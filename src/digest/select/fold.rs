@@ -1,0 +1,95 @@
+//! Decides which values are only counted, and counts them.
+
+use super::{Scope, Selector};
+use crate::digest::blank::{is_blank, is_default, is_noise, is_padding};
+use crate::digest::{Fold, Line, Remark, Sign, Tally};
+use crate::tree::{Content, Edit, Node, Path, Step};
+
+/// More folded values than this under one attribute are counted, not named.
+const MOST_NAMED: usize = 4;
+
+impl Selector<'_> {
+    /// Returns the fold that counts `node`, unless it gets a line.
+    pub(super) fn fold(&self, node: Node<'_>, scope: Scope) -> Option<Fold> {
+        // A root has no name to be listed by, and half of a change would pass for all of it.
+        let step = node.step();
+        let is_told_anyway = self.is_expanded
+            || scope.is_in_document
+            || step == Step::Whole
+            || node.contains_cause()
+            || scope.is_in_cause && !scope.is_in_new;
+        let is_blank = || {
+            is_padding(node)
+                || !scope.is_in_new && is_noise(node)
+                || scope.folds_defaults && is_default(node)
+        };
+        if is_told_anyway {
+            None
+        } else if node.contains_unknown() {
+            self.is_computed(node, scope).then_some(Fold::Unknown)
+        } else {
+            (step.key().is_some() && is_blank()).then_some(Fold::Blank)
+        }
+    }
+
+    fn is_computed(&self, node: Node<'_>, scope: Scope) -> bool {
+        match node.content() {
+            Content::Unknown { before: None } => scope.folds_unknown,
+            Content::Unknown { .. } if self.suspects_unknown || node.is_configured_unknown() => {
+                false
+            }
+            Content::Unknown { before: Some(old) } => scope.folds_unknown || is_blank(old),
+            Content::Hidden(_) => scope.folds_unknown && scope.is_in_new,
+            _ => false,
+        }
+    }
+}
+
+/// A few unknown values inside an attribute are the author's references, and are told in place.
+/// Many are a provider's defaults.
+pub(super) fn has_few_unknowns_inside(attribute: Node<'_>) -> bool {
+    let mut unknowns = 0;
+    attribute.visit(|_, node| {
+        unknowns += usize::from(matches!(node.content(), Content::Unknown { .. }));
+        node.contains_unknown() && unknowns <= MOST_NAMED
+    });
+    attribute.shape().is_some() && unknowns <= MOST_NAMED
+}
+
+/// The folded values of one change, each tally beside the attribute that it is of.
+#[derive(Default)]
+pub(super) struct Tallies<'a> {
+    blank: Vec<(Option<Step<'a>>, Tally)>,
+    unknown: Vec<(Option<Step<'a>>, Tally)>,
+}
+
+impl<'a> Tallies<'a> {
+    pub(super) fn count(&mut self, fold: Fold, path: &[Step<'a>]) {
+        let tallies = match fold {
+            Fold::Blank => &mut self.blank,
+            Fold::Unknown => &mut self.unknown,
+        };
+        let attribute = path.first().copied();
+        match tallies.last_mut() {
+            Some((last, tally)) if *last == attribute => {
+                tally.count += 1;
+                tally.paths.extend((tally.count <= MOST_NAMED).then(|| Path::new(path)));
+            }
+            _ => tallies.push((attribute, Tally { count: 1, paths: vec![Path::new(path)] })),
+        }
+    }
+
+    pub(super) fn unknown(&self) -> usize {
+        self.unknown.iter().map(|(_, tally)| tally.count).sum()
+    }
+
+    pub(super) fn into_lines(self, root: Node<'a>) -> impl Iterator<Item = Line<'a>> {
+        let blank = if root.edit() == Edit::Create { Sign::Create } else { Sign::Update };
+        let folds =
+            [(Fold::Blank, blank, self.blank), (Fold::Unknown, Sign::Unknown, self.unknown)];
+        folds.into_iter().filter(|fold| !fold.2.is_empty()).map(move |(fold, sign, tallies)| {
+            let tallies = tallies.into_iter().map(|(_, tally)| tally).collect();
+            Line::remarking(root, sign, Remark::Folded(fold, tallies))
+        })
+    }
+}
