@@ -30,8 +30,10 @@ use crate::{Error, Options, Plan, Policy, diff};
 /// As for [`diff`].
 pub fn compare(old: &Plan, new: &Plan, options: &Options) -> Result<Comparison, Error> {
     let options = options.clone().policy(Policy::Review);
-    let (old, old_essences) = essences(old, &options)?;
-    let (new, new_essences) = essences(new, &options)?;
+    let mut shown = crate::diff_all([old, new], &options).into_iter();
+    let mut next = || shown.next().unwrap_or_else(|| Ok(Diff::default()));
+    let (old, old_essences) = essences(old, next()?, &options)?;
+    let (new, new_essences) = essences(new, next()?, &options)?;
     let mut comparison = Comparison::default();
 
     let mut unmatched: Vec<_> = changes(&old).zip(old_essences).map(Some).collect();
@@ -65,8 +67,7 @@ fn changes(diff: &Diff) -> impl Iterator<Item = &Change> {
 
 /// Returns a plan's diff, and for each of its [`changes`] a text that is equal exactly where
 /// the changes are. Those texts hold secrets, and never leave this module.
-fn essences(plan: &Plan, options: &Options) -> Result<(Diff, Vec<String>), Error> {
-    let shown = diff(plan, options)?;
+fn essences(plan: &Plan, shown: Diff, options: &Options) -> Result<(Diff, Vec<String>), Error> {
     let has_secrets = |change: &Change| change.root().contains_secret() || change.import.is_some();
     let revealed = if changes(&shown).any(has_secrets) {
         Some(diff(plan, &options.clone().show_sensitive(true))?)

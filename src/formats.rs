@@ -23,8 +23,7 @@ use crate::{Options, Plan, Policy, escape};
 /// As for [`Plan::parse_all`] and [`diff`](crate::diff).
 pub fn review(input: impl Into<Vec<u8>>, options: &Options) -> Result<String, Error> {
     let plans = Plan::parse_all(input)?;
-    let diffs: Vec<_> =
-        plans.iter().map(|plan| crate::diff(plan, options)).collect::<Result<_, _>>()?;
+    let diffs: Vec<_> = crate::diff_all(&plans, options).into_iter().collect::<Result<_, _>>()?;
     let labels = crate::labels(&vec!["plan"; diffs.len()]);
     let labelled: Vec<_> = labels.iter().map(String::as_str).zip(&diffs).collect();
     let mut text = Vec::new();

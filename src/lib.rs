@@ -48,7 +48,7 @@ mod span;
 pub mod tree;
 
 pub use compare::compare;
-pub use differ::{Options, Policy, diff};
+pub use differ::{Options, Policy, diff, diff_all};
 pub use error::{Error, ErrorKind};
 pub use filter::{Filter, Unmatched};
 pub use formats::{Format, Printer, review};

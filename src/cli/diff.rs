@@ -61,10 +61,7 @@ fn diff_and_judge(
 }
 
 fn diff_all(inputs: &Inputs<'_>, options: &Options) -> Result<Vec<Diff>, Failure> {
-    let plans: Vec<_> = inputs.plans().collect();
-    let diffs = inputs.threads.map(&plans, |(file, plan)| {
-        plandiff::diff(plan, &options.clone().schemas(file.schemas.clone()))
-    });
+    let diffs = plandiff::diff_all(inputs.plans().map(|(_, plan)| plan), options);
     let named = diffs.into_iter().zip(inputs.names());
     named.map(|(diff, name)| diff.map_err(|error| Failure::of(name, error))).collect()
 }

@@ -63,10 +63,12 @@ pub(crate) fn load<'a>(plans: &'a [Source], reading: &Reading) -> Result<Inputs<
     );
     let mut files = files.into_iter().collect::<Result<Vec<_>, _>>()?;
     let given = schemas.into_iter().collect::<Result<Schemas, _>>()?;
-    if !reading.schemas.is_empty() {
-        for file in &mut files {
+    for file in &mut files {
+        if !reading.schemas.is_empty() {
             file.schemas = given.clone();
         }
+        let plans = std::mem::take(&mut file.plans).into_iter();
+        file.plans = plans.map(|plan| plan.with_schemas(file.schemas.clone())).collect();
     }
     // Only now are the sizes of pipes and of converted plans known.
     let threads = Threads::for_input(files.iter().map(|file| file.size).sum());

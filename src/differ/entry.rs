@@ -3,6 +3,7 @@
 use super::context::{Context, Listed, Section};
 use super::cursor::{Blanks, Cursor, Relevance};
 use super::paths::{PathSet, Paths};
+use super::secrets::Secrets;
 use super::subject::Subject;
 use super::walk::{Secrecy, Walk};
 use super::{Policy, configured, vocabulary};
@@ -31,7 +32,12 @@ pub(super) struct Diffed {
     pub(super) is_blind: bool,
 }
 
-pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: bool) -> Outcome {
+pub(super) fn diff(
+    context: &Context<'_>,
+    secrets: &Secrets,
+    listed: Listed<'_>,
+    refresh_only: bool,
+) -> Outcome {
     let (section, entry) = listed;
     let action = if section == Section::Invocations {
         Action::Invoke
@@ -41,7 +47,7 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
     let is_moved = entry.previous_address.as_ref().is_some_and(|old| *old != entry.address);
     let is_news = is_moved || entry.trees.importing.is_some() || entry.deferral.is_some();
     // Old plans list a data source that is merely no longer read.
-    let is_dropped_data = action == Action::Delete && entry.mode.as_deref() == Some("data");
+    let is_dropped_data = action == Action::Delete && entry.is_data_source();
     if action == Action::NoOp && !is_news || is_dropped_data {
         return Outcome::Kept;
     }
@@ -62,7 +68,8 @@ pub(super) fn diff<'a>(context: &Context<'a>, listed: Listed<'a>, refresh_only: 
         Ok(subject) => subject,
         Err(refusal) => return Outcome::Refused(refusal),
     };
-    let secrecy = context.secrecy(listed);
+    let scope = secrets.scope(context, listed, &subject);
+    let secrecy = context.secrecy(listed, &scope);
     let mut walk = walk(context, &subject, &action, relevant.as_ref().map(PathSet::all), secrecy);
     if relevant.is_some() && walk.tree.root().edit() == Edit::Keep {
         return Outcome::Irrelevant;

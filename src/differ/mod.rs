@@ -17,6 +17,7 @@ use context::{Context, Section};
 use entry::{Diffed, Outcome};
 pub use options::{Options, Policy};
 pub(crate) use pairing::names::name_of;
+use secrets::Secrets;
 
 use crate::error::{Cause, Error};
 use crate::input::Plan;
@@ -34,16 +35,55 @@ use crate::tree::{Anomaly, AnomalyKind, Diff, FailedCheck};
 /// Only if the plan is past a limit: a value nests more than 256 levels deep, or the
 /// documents inside one resource unfold to 4 GiB.
 pub fn diff(plan: &Plan, options: &Options) -> Result<Diff, Error> {
-    let context = Context::new(plan, options).map_err(|address| Cause::TooDeep { address })?;
+    let context = [Context::new(0, plan, options)];
+    let secrets = find_secrets(&context, options);
+    let [context] = &context;
+    diff_with(context, &secrets)
+}
+
+/// Diffs the plans of one run, and hides in each what any of them marks.
+///
+/// One plan's sensitive output is often the next one's unmarked input, so plans that are shown
+/// together should be diffed together.
+///
+/// ```
+/// use plandiff::{Options, Plan};
+///
+/// let plan = |is_sensitive: bool| Plan::parse(format!(r#"{{"format_version": "1.2", "output_changes": {{
+///     "url": {{"actions": ["create"], "after": "db://7f3a9c1e", "after_sensitive": {is_sensitive}}}
+/// }}}}"#));
+/// let diffs = plandiff::diff_all([&plan(true)?, &plan(false)?], &Options::default());
+/// assert_eq!(diffs.len(), 2);
+/// assert!(!format!("{diffs:?}").contains("7f3a9c1e"));
+/// # Ok::<(), plandiff::Error>(())
+/// ```
+///
+/// Each plan has a result of its own, as from [`diff`].
+pub fn diff_all<'a>(
+    plans: impl IntoIterator<Item = &'a Plan>,
+    options: &Options,
+) -> Vec<Result<Diff, Error>> {
+    let contexts = plans.into_iter().enumerate().map(|(at, plan)| Context::new(at, plan, options));
+    let contexts: Vec<_> = contexts.collect();
+    let secrets = find_secrets(&contexts, options);
+    parallel::map(options.parallel, &contexts, |context| diff_with(context, &secrets))
+}
+
+fn find_secrets(plans: &[Context<'_>], options: &Options) -> Secrets {
+    if options.show_sensitive { Secrets::default() } else { secrets::find(plans, options.parallel) }
+}
+
+fn diff_with(context: &Context<'_>, secrets: &Secrets) -> Result<Diff, Error> {
+    let Context { plan, options, .. } = *context;
     let refresh_only = options.refresh_only || plan.looks_refresh_only;
     let entries: Vec<_> = context.entries().collect();
     let outcomes = parallel::map(options.parallel, &entries, |&listed| {
-        entry::diff(&context, listed, refresh_only)
+        entry::diff(context, secrets, listed, refresh_only)
     });
 
     let failed_checks = plan.failed_checks.iter().map(|check| FailedCheck {
         address: check.address.clone(),
-        messages: check.messages.iter().map(|message| context.secrets.redact(message)).collect(),
+        messages: check.messages.iter().map(|message| secrets.redact(message)).collect(),
     });
     let mut diff = Diff {
         failed_checks: failed_checks.collect(),

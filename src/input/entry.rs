@@ -59,12 +59,21 @@ impl Trees {
     pub(crate) fn has_masks(&self) -> bool {
         self.before_sensitive.is_some() || self.after_sensitive.is_some()
     }
+
+    /// Returns whether there are values, and nothing to say which are secret.
+    pub(crate) fn lacks_masks(&self) -> bool {
+        self.before.or(self.after).is_some() && !self.has_masks()
+    }
 }
 
 /// An entry, or the address (if it has one) of an entry that makes no sense.
 pub(super) type Readable = Result<Entry, Option<String>>;
 
 impl Entry {
+    pub(crate) fn is_data_source(&self) -> bool {
+        self.mode.as_deref() == Some("data")
+    }
+
     pub(super) fn resource(reader: &mut Reader<'_>) -> Read<Readable> {
         Self::read(reader, true)
     }

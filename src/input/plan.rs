@@ -75,6 +75,13 @@ impl Plan {
         Ok(envelopes.into_iter().map(|envelope| Self::index(envelope, &text)).collect())
     }
 
+    /// Adds provider schemas for this plan alone. They are used after those that the plan holds
+    /// and before those of the [`Options`](crate::Options).
+    #[must_use]
+    pub fn with_schemas(self, schemas: Schemas) -> Self {
+        Self { schemas: [self.schemas, schemas].into_iter().collect(), ..self }
+    }
+
     fn index(envelope: Envelope, text: &Arc<String>) -> Self {
         let looks_refresh_only = looks_refresh_only(&envelope);
         let says_what_is_relevant = envelope.relevant_attributes.is_some()
@@ -133,10 +140,13 @@ impl Plan {
 
     /// Returns false if no resource has a provisioner. Most plans so need no parsed configuration.
     pub(crate) fn may_have_provisioners(&self) -> bool {
-        *self.has_provisioners.get_or_init(|| {
-            let text = self.configuration_text.unwrap_or_default().of(&self.text);
-            memchr::memmem::find(text.as_bytes(), b"provisioners").is_some()
-        })
+        *self.has_provisioners.get_or_init(|| self.configuration_mentions("provisioners"))
+    }
+
+    /// Returns whether `word` is anywhere in the configuration, which is quicker than parsing it.
+    pub(crate) fn configuration_mentions(&self, word: &str) -> bool {
+        let text = self.configuration_text.unwrap_or_default().of(&self.text);
+        memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some()
     }
 
     /// Before Terraform 0.15 an output has no masks, and is called sensitive only elsewhere.

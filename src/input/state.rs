@@ -109,6 +109,10 @@ impl StoredObject {
         string(self.address, text)
     }
 
+    pub(crate) fn is_data_source(&self, text: &str) -> bool {
+        string(self.mode, text) == "data"
+    }
+
     /// Returns the resources that this one depended on, directly or not, without instance keys.
     pub(crate) fn depends_on(&self, text: &str) -> Vec<String> {
         self.depends_on

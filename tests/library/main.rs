@@ -19,6 +19,8 @@ mod producers;
 mod rules;
 mod secret_copies;
 mod secret_marks;
+mod secret_reach;
+mod secret_rotation;
 mod status;
 mod support;
 mod values;

@@ -2,10 +2,11 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
+use plandiff::Options;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Entry, MadeUp, base64_gzip, create, entry, every_format, outline, plan, update,
+    Entry, MadeUp, assert_absent, base64_gzip, create, entry, every_format, outline, plan, update,
 };
 
 const SECRET: &str = "hush-hush-7f3a";
@@ -115,21 +116,76 @@ fn a_secret_of_several_lines_is_found_indented_in_yaml() {
 }
 
 #[test]
-fn a_short_secret_counts_only_as_a_whole_value_under_the_same_key() {
+fn in_its_own_resource_an_ordinary_secret_is_hidden_as_a_whole_word() {
     let cases = [
-        ("the same key", json!({"token": "abc1234"}), "{token = hidden}"),
-        ("another key", json!({"name": "abc1234"}), r#"{name = "abc1234"}"#),
-        ("a part", json!({"token": "x-abc1234"}), r#"{token = "x-abc1234"}"#),
-        ("in a document", json!("token: abc1234\nn: 1"), r#""token: (sensitive value)\nn: 1""#),
+        ("under another key", "abc", json!({"name": "abc"}), "{name = hidden}"),
+        ("too short to be sought", "abc", json!("x-abc"), r#""x-abc""#),
+        ("in a document", "abc", json!("pin: abc\nn: 1"), r#""pin: (sensitive value)\nn: 1""#),
+        ("a word", "admin", json!("admin@host"), r#""(sensitive value)@host""#),
+        ("the start of a word", "admin", json!("administrator"), r#""administrator""#),
+        ("before an underscore", "password", json!("password_policy"), r#""password_policy""#),
+        ("before a letter that is not ASCII", "admin", json!("adminä"), r#""adminä""#),
+        ("after an escape", "admin", json!("user%3Dadmin"), r#""user%3D(sensitive value)""#),
+        ("a part of a key", "password", json!({"password-age": 1}), "{password-age = 1}"),
+        ("all of a key", "amberpepper", json!({"amberpepper": 1}), "hidden"),
+        ("in a document's key", "admin", json!("admin-id: 1\nn: 1"), r#""admin-id: 1\nn: 1""#),
+        ("in a comment", "admin", json!("n: 1 # admin\n"), r#""n: 1 # (sensitive value)\n""#),
     ];
-    for (why, copy, expected) in cases {
-        let plan = with_copy("abc1234", copy).plan();
-        assert_eq!(copy_line(&plan), format!("+ copy = {expected}"), "{why}");
+    for (why, secret, copy, expected) in cases {
+        assert_eq!(
+            copy_line(&with_copy(secret, copy).plan()),
+            format!("+ copy = {expected}"),
+            "{why}"
+        );
     }
-    let eight = with_copy("abcd1234", "x-abcd1234").plan();
-    assert_eq!(copy_line(&eight), r#"+ copy = "x-(sensitive value)""#);
-    let seven_wide = with_copy("äääääää", "x-äääääää").plan();
-    assert_eq!(copy_line(&seven_wide), r#"+ copy = "x-äääääää""#);
+}
+
+#[test]
+fn a_copy_is_found_however_it_was_escaped_or_unescaped() {
+    let cases = [
+        ("Helm drops its backslash", r"7f3a\,c9d1", "7f3a,c9d1"),
+        ("a URL is decoded", "7f3a%40c9d1", "7f3a@c9d1"),
+        ("YAML doubles a quote", "7f3a'c9d1", "7f3a''c9d1"),
+        ("Python", "7f3a'c9d1", r"7f3a\'c9d1"),
+        ("a shell", "7f3a'c9d1", r"7f3a'\''c9d1"),
+        ("HTML", "7f3a'&c9d1", "7f3a&#39;&amp;c9d1"),
+        ("Compose doubles a dollar", "7f3a$c9d1", "7f3a$$c9d1"),
+        ("a text is indented", "red green\nblue amber\n", "red green\r\n    blue amber"),
+    ];
+    for (why, secret, copy) in cases {
+        let plan = with_copy(secret, format!("x {copy} y")).plan();
+        assert_eq!(copy_line(&plan), r#"+ copy = "x (sensitive value) y""#, "{why}");
+    }
+}
+
+#[test]
+fn a_yaml_block_loses_only_the_span_of_its_secret() {
+    let script = |token: &str| format!("runcmd:\n  - |\n    login {token}\n    ufw disable\n");
+    for token in [SECRET.to_owned(), base64_gzip(SECRET)] {
+        let line = copy_line(&with_copy(SECRET, script(&token)).plan());
+        assert_eq!(line, format!("+ copy = {:?}", script("(sensitive value)")));
+    }
+}
+
+#[test]
+fn a_copy_of_a_marked_text_is_hidden_whole_though_a_secret_in_it_is_known() {
+    let script = format!("#!/bin/sh\nlogin {SECRET}\nunlock amberpepper\n");
+    let archive = base64_gzip(&format!("--PART\r\n\r\n{script}\r\n--PART--\r\n"));
+    let server = create(json!({"user_data": archive})).at("demo_thing.server");
+    let plan = plan([with_copy(script, ""), server]).variable("token", SECRET, true);
+    plan.assert_hides("amberpepper", "nothing marks it alone");
+}
+
+#[test]
+fn a_generated_word_or_a_urls_password_in_a_marked_text_is_a_secret() {
+    let cases = [
+        ("a token in a URL", "https://hooks.example.test/T0/b7f3a9c1e2", "b7f3a9c1e2"),
+        ("a password in a URL", "db://app:amberpepper@host/app", "amberpepper"),
+        ("one of Helm's list", r"a7f3a9c1e\,b7f3a9c1e", "b7f3a9c1e"),
+    ];
+    for (why, token, copy) in cases {
+        assert_eq!(copy_line(&with_copy(token, copy).plan()), "+ copy = hidden", "{why}");
+    }
 }
 
 #[test]
@@ -222,19 +278,74 @@ fn a_sensitive_variable_is_hidden_across_the_plan() {
 }
 
 #[test]
-fn a_secret_that_was_copied_once_is_hidden_across_the_plan() {
-    let copied = with_copy(SECRET, SECRET);
-    let value = copied.0["change"]["after"].clone();
-    let at_rest = copied.clone().change("before", value).change("actions", json!(["no-op"]));
-    for source in [copied, at_rest] {
-        for (why, plan) in elsewhere(&[source]) {
-            assert_redacted(&plan, why);
+fn a_mark_in_an_entry_that_does_not_change_counts_across_the_plan() {
+    let value = json!({"token": SECRET});
+    let at_rest = entry(&["no-op"], value.clone(), value).marks(json!({"token": true}));
+    for (why, plan) in elsewhere(&[at_rest]) {
+        assert_redacted(&plan, why);
+    }
+}
+
+#[test]
+fn a_mark_in_the_state_or_the_configuration_counts_across_the_plan() {
+    let stored = json!({"resources": [{
+        "address": "module.a.data.demo_read.a", "mode": "data",
+        "values": {"query": [SECRET]}, "sensitive_values": {"query": [true]},
+    }]});
+    let call = |expressions: Value, module: Value| json!({"module_calls": {"a": {"expressions": expressions, "module": module}}});
+    let (literal, declared) =
+        (json!({"constant_value": SECRET}), json!({"variables": {"v": {"sensitive": true}}}));
+    let mut passed_on = call(json!({"v": {"references": ["var.plain"]}}), declared.clone());
+    passed_on["variables"] = json!({"plain": {}});
+    let modules = [
+        call(json!({"v": literal}), declared.clone()),
+        call(json!({}), json!({"variables": {"v": {"sensitive": true, "default": SECRET}}})),
+        call(json!({}), call(json!({"v": literal}), declared)),
+        call(json!({}), json!({"outputs": {"o": {"sensitive": true, "expression": literal}}})),
+        passed_on,
+    ];
+    let states = [
+        json!({"root_module": {"child_modules": [stored]}}),
+        json!({"outputs": {"gone": {"sensitive": true, "value": SECRET}}}),
+    ];
+    let places = (modules.map(|root| ("configuration", json!({"root_module": root}))).into_iter())
+        .chain(states.map(|values| ("prior_state", json!({"values": values}))));
+    for (field, value) in places {
+        for (why, plan) in elsewhere(&[]) {
+            let plan = plan.variable("plain", SECRET, false).field(field, value.clone());
+            assert_redacted(&plan, &format!("{why}, from {value}"));
         }
     }
 }
 
 #[test]
-fn a_marked_value_that_its_resource_does_not_copy_hides_nothing_elsewhere() {
+fn where_the_configuration_cannot_be_read_every_variable_may_be_the_sensitive_one() {
+    for (why, plan) in elsewhere(&[]) {
+        let misshapen = json!({"root_module": [{"variables": {"token": {"sensitive": true}}}]});
+        assert_redacted(
+            &plan.variable("token", SECRET, true).field("configuration", misshapen),
+            why,
+        );
+    }
+}
+
+#[test]
+fn one_plans_marks_count_in_the_others_of_its_run() {
+    let exporter = plan([]).output("token", create(json!(SECRET)).marks(json!(true))).parse();
+    for (why, user) in elsewhere(&[]) {
+        let user = user.parse();
+        for diff in plandiff::diff_all([&user, &exporter], &Options::default()) {
+            assert_absent(&diff.unwrap(), &[SECRET], why);
+        }
+        for (old, new) in [(&user, &exporter), (&exporter, &user)] {
+            let comparison = plandiff::compare(old, new, &Options::default()).unwrap();
+            assert!(!format!("{comparison:?}").contains(SECRET), "{why}");
+        }
+    }
+}
+
+#[test]
+fn an_ordinary_value_that_keeps_its_mark_hides_nothing_elsewhere() {
     let other = create(json!({"region": "eu-west-1"})).at("demo_thing.other");
     let diff = plan([with_copy("eu-west-1", "x"), other]).diff();
     assert_eq!(outline(&diff.resources[1]), [r#"+ region = "eu-west-1""#]);
@@ -290,8 +401,10 @@ fn a_copy_is_found_in_a_url_and_in_base64_inside_a_longer_text() {
 
 #[test]
 fn the_keys_of_a_marked_map_are_hidden_in_a_copy_that_has_more_entries() {
-    let plan = with_copy(json!({SECRET: 1}), json!({SECRET: 1, "default": 2})).plan();
+    let plan = with_copy(json!({"amberpepper": 1}), json!({"amberpepper": 1, "default": 2})).plan();
     assert_eq!(copy_line(&plan), "+ copy = hidden");
+    let alone = with_copy(json!({SECRET: 1, "b": 2}), format!("x {SECRET}")).plan();
+    assert_eq!(copy_line(&alone), r#"+ copy = "x (sensitive value)""#);
 }
 
 #[test]

@@ -189,3 +189,41 @@ fn a_mark_over_null_is_no_change() {
     let plan = update(json!({"v": null}), json!({"v": null})).marks(json!({"v": true})).plan();
     assert_eq!(plan.outline(), NOTHING);
 }
+
+#[test]
+fn an_empty_secret_that_becomes_null_is_not_a_secret_that_changes() {
+    let plan = update(json!({"v": ""}), json!({"v": null})).marks(json!({"v": true})).plan();
+    assert_eq!(plan.outline(), [r#"- v = """#]);
+    let new = create(json!({"v": ""})).marks(json!({"v": true})).plan();
+    assert_eq!(new.outline(), ["+ v = hidden"]);
+}
+
+#[test]
+fn an_element_is_hidden_only_for_the_marks_of_one_that_it_may_be() {
+    let env =
+        |token, size| json!({"v": [{"name": "A", "value": token}, {"name": "B", "value": size}]});
+    let element = json!(["object", {"name": "string", "value": "string"}]);
+    let change = update(env("s3c-a", "small"), env("s3c-b", "large"));
+    let plan = (change.change("after_sensitive", json!({"v": [{"value": true}, {}]})).plan())
+        .schema(attributes(json!({"v": ["set", element]})));
+    plan.assert_hides("s3c-", "Terraform does not pair the elements of a set");
+    let text = plan.terraform();
+    assert_eq!(
+        [r#""A""#, "small", "large"].map(|it| text.matches(it).count()),
+        [2, 1, 1],
+        "{text}"
+    );
+}
+
+#[test]
+fn an_element_of_a_set_may_be_any_that_is_marked() {
+    let before = json!({"v": [{"a": "s3c-1", "b": "s3c-2"}]});
+    let after = json!({"v": [{"a": "s3c-3", "b": null}, {"a": null, "b": "s3c-4"}]});
+    let element = json!(["object", {"a": "string", "b": "string"}]);
+    let change =
+        update(before, after).change("after_sensitive", json!({"v": [{"a": true}, {"b": true}]}));
+    change
+        .plan()
+        .schema(attributes(json!({"v": ["set", element]})))
+        .assert_hides("s3c-", "two masks");
+}

@@ -4,8 +4,10 @@
 //! the walk cannot meet one.
 
 mod elements;
+mod exposure;
 mod fit;
 mod members;
+mod survey;
 
 pub(super) use elements::{Element, Elements};
 pub(super) use fit::Fit;

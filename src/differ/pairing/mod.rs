@@ -7,8 +7,7 @@ mod similarity;
 mod terraform;
 
 use super::Policy;
-use super::cursor::{Element, Elements};
-use super::guide::Guide;
+use super::cursor::{Cursor, Element, Elements};
 use crate::input::value::{Kind, Value};
 use crate::sequence::{Match, Tokens, gaps};
 use crate::tree::{Label, Shape, Step};
@@ -59,10 +58,12 @@ pub(super) struct Pairing<'a> {
 pub(super) fn elements<'a>(
     policy: Policy,
     shape: Shape,
-    guide: Guide<'_>,
+    list: &Cursor<'_>,
     elements: &Elements<'a>,
-    are_identical: bool,
 ) -> Pairing<'a> {
+    let guide = list.guide;
+    let are_identical = list.unknown.is_none()
+        && list.before.zip(list.after).is_some_and(|(old, new)| old.is_spelled_like(new));
     let (old, new) = elements.lengths();
     let pairs = match policy {
         _ if are_identical => (0..old).map(|at| Pair::certain((at, at))).collect(),

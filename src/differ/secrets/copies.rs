@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::catalogue::Id;
+use super::search::Hit;
 use crate::tree::Text;
 
 #[derive(Default)]
 pub(in crate::differ) struct Copies {
-    /// Ascending, and apart from each other.
+    pub(super) hits: Vec<Hit>,
+    /// What the hits cover: ascending, and apart from each other.
     pub(super) spans: Vec<Range<usize>>,
     /// Whether the string is a secret, and does not just hold or encode one.
     pub(in crate::differ) is_the_secret: bool,
@@ -16,36 +19,33 @@ pub(in crate::differ) struct Copies {
 }
 
 impl Copies {
-    pub(super) fn new(text: &str, spans: Vec<Range<usize>>) -> Self {
-        let copies = Self { spans: merged(spans), ..Self::default() };
+    pub(super) fn new(text: &str, hits: &[Hit]) -> Self {
+        let mut copies = Self::default();
+        copies.extend(hits);
         Self { is_the_secret: copies.covers(text), ..copies }
     }
 
-    pub(super) fn the_secret(text: &str) -> Self {
-        Self::new(text, std::iter::once(0..text.len()).collect())
+    pub(super) fn extend(&mut self, hits: &[Hit]) {
+        self.hits.extend_from_slice(hits);
+        self.spans.extend(hits.iter().map(|hit| hit.0.clone()));
+        self.spans = merged(std::mem::take(&mut self.spans));
     }
 
-    /// Takes in what was found by parsing the string: where its leaves and its secrets are.
-    pub(super) fn add_document(
-        &mut self,
-        mut leaves: Vec<Range<usize>>,
-        secret: Vec<Range<usize>>,
-    ) {
-        leaves.sort_unstable_by_key(|leaf| leaf.start);
+    /// Takes in where the leaves of the string's document are, in ascending order.
+    pub(super) fn note_leaves(&mut self, leaves: &[Range<usize>]) {
         self.cuts_across_values = self.spans.iter().any(|span| {
             let after = leaves.partition_point(|leaf| leaf.start <= span.start);
             after.checked_sub(1).and_then(|at| leaves.get(at)).is_none_or(|l| l.end < span.end)
         });
-        self.extend(secret);
     }
 
-    pub(super) fn extend(&mut self, spans: impl IntoIterator<Item = Range<usize>>) {
-        self.spans.extend(spans);
-        self.spans = merged(std::mem::take(&mut self.spans));
+    pub(super) fn secrets(&self) -> impl Iterator<Item = Id> {
+        self.hits.iter().map(|hit| hit.1)
     }
 
-    pub(super) fn shifted(&self, by: usize) -> impl Iterator<Item = Range<usize>> {
-        self.spans.iter().map(move |span| span.start + by..span.end + by)
+    /// Returns a hit at `span` for each secret, for a text that spells this one in another way.
+    pub(super) fn hits_at(&self, span: &Range<usize>) -> Vec<Hit> {
+        self.secrets().map(|id| (span.clone(), id)).collect()
     }
 
     pub(in crate::differ) fn is_empty(&self) -> bool {
@@ -85,7 +85,10 @@ impl Copies {
         ends.scan(range.start, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect()
     }
 
-    fn within(&self, range: &Range<usize>) -> impl Iterator<Item = &Range<usize>> {
+    pub(super) fn within(
+        &self,
+        range: &Range<usize>,
+    ) -> impl Iterator<Item = &Range<usize>> + use<'_> {
         let first = self.spans.partition_point(|span| span.end <= range.start);
         let end = range.end;
         self.spans.get(first..).unwrap_or_default().iter().take_while(move |span| span.start < end)

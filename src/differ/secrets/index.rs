@@ -1,50 +1,63 @@
-//! Searches text for many long patterns at once.
+//! Searches text for many patterns at once.
 //!
-//! Each resource with secrets needs an index of its own and searches little with it, so the
-//! cost of building one decides. An automaton pays for every byte of every pattern; this pays
-//! for one window of eight bytes in each, which the least length of a pattern allows.
+//! A plan may have 100,000 secrets and little other text, so the cost of building the index
+//! decides. An automaton pays for every byte of every pattern; this pays for one window in each.
 
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::LONG;
 use crate::span::narrow;
 
+/// A shorter text is found inside others by chance, unless it is taken only as a whole word.
+pub(super) const LONG: usize = 8;
+/// A shorter text is not sought inside others at all.
+pub(super) const SHORT: usize = 4;
 /// The bytes that a search may compare for each byte of text.
 const WORK_PER_BYTE: usize = 256;
 /// What looking at a candidate costs, besides its bytes.
 const WORK_PER_CANDIDATE: usize = 16;
 
-#[derive(Default)]
-pub(super) struct Index {
+/// Patterns of at least `WINDOW` bytes, which is at most 8, each with a label.
+pub(super) struct Index<T, const WINDOW: usize> {
     pool: Vec<u8>,
-    patterns: Vec<Pattern>,
+    patterns: Vec<Pattern<T>>,
     /// The pattern that was filed last under each window.
     windows: HashMap<u64, u32>,
     /// One bit for each hash of a window, which rules out most positions without a look-up.
     filter: Vec<u64>,
 }
 
-struct Pattern {
+struct Pattern<T> {
     bytes: Range<usize>,
     window_offset: u32,
     /// The pattern before this one under the same window.
     next: Option<u32>,
-    id: u32,
+    label: T,
 }
 
 /// The text and the patterns are so repetitive that the search would not be linear.
 pub(super) struct TooCostly;
 
-impl Index {
-    pub(super) fn insert(&mut self, pattern: &str, id: usize) {
+impl<T, const WINDOW: usize> Default for Index<T, WINDOW> {
+    fn default() -> Self {
+        Self {
+            pool: Vec::new(),
+            patterns: Vec::new(),
+            windows: HashMap::default(),
+            filter: Vec::new(),
+        }
+    }
+}
+
+impl<T: Copy, const WINDOW: usize> Index<T, WINDOW> {
+    pub(super) fn insert(&mut self, pattern: &[u8], label: T) {
         let this = narrow(self.patterns.len());
         let mut next = None;
         let mut window_offset = None;
-        // The first window that no other pattern has, from the end, since secrets of one sort tend to start alike.
-        for (offset, window) in windows(pattern.as_bytes()).rev() {
+        // Secrets of one sort tend to start alike, so a free window is sought from the end.
+        for (offset, window) in windows::<WINDOW>(pattern).rev() {
             if let Entry::Vacant(vacant) = self.windows.entry(window) {
                 vacant.insert(this);
                 window_offset = Some(offset);
@@ -52,14 +65,14 @@ impl Index {
             }
         }
         if window_offset.is_none()
-            && let Some((offset, window)) = windows(pattern.as_bytes()).next_back()
+            && let Some((offset, window)) = windows::<WINDOW>(pattern).next_back()
         {
             (next, window_offset) = (self.windows.insert(window, this), Some(offset));
         }
         let Some(window_offset) = window_offset.map(narrow) else { return };
         let bytes = self.pool.len()..self.pool.len() + pattern.len();
-        self.pool.extend_from_slice(pattern.as_bytes());
-        self.patterns.push(Pattern { bytes, window_offset, next, id: narrow(id) });
+        self.pool.extend_from_slice(pattern);
+        self.patterns.push(Pattern { bytes, window_offset, next, label });
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -77,14 +90,17 @@ impl Index {
         }
     }
 
-    /// Calls `found` with the place and the id of every match, overlapping ones included.
+    /// Calls `found` with the place and the label of every match, overlapping ones included.
     pub(super) fn search(
         &self,
         text: &[u8],
-        mut found: impl FnMut(Range<usize>, usize),
+        mut found: impl FnMut(Range<usize>, T),
     ) -> Result<(), TooCostly> {
+        if self.is_empty() {
+            return Ok(());
+        }
         let mut budget = text.len().saturating_mul(WORK_PER_BYTE);
-        for (position, window) in windows(text) {
+        for (position, window) in windows::<WINDOW>(text) {
             let (word, bit) = filter_place(window, self.filter.len());
             if self.filter.get(word).is_none_or(|word| word & bit == 0) {
                 continue;
@@ -99,7 +115,7 @@ impl Index {
                 let agreed = candidate.iter().zip(wanted).take_while(|(a, b)| a == b).count();
                 budget = budget.checked_sub(agreed + WORK_PER_CANDIDATE).ok_or(TooCostly)?;
                 if agreed == wanted.len() {
-                    found(span, pattern.id as usize);
+                    found(span, pattern.label);
                 }
             }
         }
@@ -107,9 +123,13 @@ impl Index {
     }
 }
 
-fn windows(bytes: &[u8]) -> impl DoubleEndedIterator<Item = (usize, u64)> {
-    let number = |window: &[u8]| window.try_into().map_or(0, u64::from_le_bytes);
-    bytes.windows(LONG).map(number).enumerate()
+fn windows<const WINDOW: usize>(bytes: &[u8]) -> impl DoubleEndedIterator<Item = (usize, u64)> {
+    let number = |window: &[u8]| {
+        let mut padded = [0; 8];
+        padded.iter_mut().zip(window).for_each(|(slot, byte)| *slot = *byte);
+        u64::from_le_bytes(padded)
+    };
+    bytes.windows(WINDOW).map(number).enumerate()
 }
 
 fn filter_place(window: u64, words: usize) -> (usize, u64) {
@@ -123,8 +143,8 @@ mod tests {
     use super::*;
 
     fn search(patterns: &[&str], text: &str) -> Option<Vec<(usize, usize)>> {
-        let mut index = Index::default();
-        patterns.iter().enumerate().for_each(|(id, pattern)| index.insert(pattern, id));
+        let mut index = Index::<_, LONG>::default();
+        patterns.iter().enumerate().for_each(|(id, pattern)| index.insert(pattern.as_bytes(), id));
         index.finish();
         let mut found = Vec::new();
         index.search(text.as_bytes(), |span, id| found.push((span.start, id))).ok()?;

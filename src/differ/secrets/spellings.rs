@@ -1,13 +1,12 @@
-//! The ways in which a secret may be written inside a longer string.
+//! Base64 inside a longer string.
 
 use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-/// Calls `each` with the secret as it is, and in base64.
-pub(super) fn each(secret: &str, mut each: impl FnMut(&str)) {
-    each(secret);
+/// Calls `each` with every way in which base64 may spell the secret.
+pub(super) fn in_base64(secret: &str, mut each: impl FnMut(&str)) {
     let mut in_both_alphabets = |encoded: &str| {
         each(encoded);
         if encoded.contains(['+', '/']) {
@@ -27,70 +26,6 @@ pub(super) fn each(secret: &str, mut each: impl FnMut(&str)) {
             in_both_alphabets(&encoded);
         }
         in_both_alphabets(encoded.get(own).unwrap_or_default());
-    }
-}
-
-/// Bytes with one layer of escapes undone. Encoders differ in what they escape, so the text
-/// is decoded, and the secret is not encoded.
-pub(super) struct Unescaped {
-    pub(super) bytes: Vec<u8>,
-    /// After each escape, where the output and the source have got to.
-    offsets: Vec<(usize, usize)>,
-}
-
-/// What the escape at the start of some bytes stands for, and how long it is.
-type Escape = (Vec<u8>, usize);
-
-impl Unescaped {
-    /// Undoes JSON's escapes, if there are any.
-    pub(super) fn json(source: &[u8]) -> Option<Self> {
-        Self::new(source, (b'\\', b'\\'), |rest| {
-            // A surrogate pair, a code unit or one character: the parser says which it is.
-            [2, 6, 12].into_iter().find_map(|length| {
-                let quoted = [b"\"", rest.get(..length)?, b"\""].concat();
-                Some((serde_json::from_slice::<String>(&quoted).ok()?.into_bytes(), length))
-            })
-        })
-    }
-
-    /// Undoes a URL's escapes, if there are any. `space` is `+` in a query, and `%` elsewhere.
-    pub(super) fn url(source: &[u8], space: u8) -> Option<Self> {
-        memchr::memchr(space, source)?;
-        Self::new(source, (b'%', space), |rest| {
-            if rest.starts_with(b"+") {
-                return Some((vec![b' '], 1));
-            }
-            let digits = str::from_utf8(rest.get(1..3)?).ok()?;
-            Some((vec![u8::from_str_radix(digits, 16).ok()?], 3))
-        })
-    }
-
-    fn new(
-        source: &[u8],
-        starts: (u8, u8),
-        read: impl Fn(&[u8]) -> Option<Escape>,
-    ) -> Option<Self> {
-        let mut unescaped = Self { bytes: Vec::new(), offsets: Vec::new() };
-        let mut copied = 0;
-        for at in memchr::memchr2_iter(starts.0, starts.1, source) {
-            let Some(plain) = source.get(copied..at) else { continue };
-            let Some((meaning, length)) = source.get(at..).and_then(&read) else { continue };
-            unescaped.bytes.extend(plain.iter().chain(&meaning));
-            copied = at + length;
-            unescaped.offsets.push((unescaped.bytes.len(), copied));
-        }
-        (copied > 0).then_some(())?;
-        unescaped.bytes.extend(source.get(copied..)?);
-        Some(unescaped)
-    }
-
-    /// Returns the part of the source that `range` of the bytes came from.
-    pub(super) fn source_of(&self, range: &Range<usize>) -> Range<usize> {
-        let source = |at: usize| {
-            let earlier = self.offsets.partition_point(|offsets| offsets.0 <= at).checked_sub(1);
-            earlier.and_then(|n| self.offsets.get(n)).map_or(at, |(own, source)| source + at - own)
-        };
-        source(range.start)..source(range.end)
     }
 }
 

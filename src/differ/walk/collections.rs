@@ -22,13 +22,13 @@ impl Walk<'_> {
     pub(super) fn array(&mut self, cursor: &mut Cursor<'_>, fit: &mut Fit) -> Outcome {
         let shape = cursor.guide.shape(Kind::Array);
         let (elements, Pairing { pairs, key }) = self.pair(cursor, shape);
-        let has_masks = cursor.before_mask.is_some() || cursor.after_mask.is_some();
-        let exposed =
-            if has_masks { elements.exposed(&pairs, shape == Shape::Set) } else { Vec::new() };
+        let exposure = elements.exposure(cursor, shape, || match self.policy {
+            Policy::Review => pairs.clone(),
+            Policy::Terraform => pairing::elements(Policy::Review, shape, cursor, &elements).pairs,
+        });
         let (mut named, mut slots) = (0, Vec::with_capacity(pairs.len()));
         for (at, &pair) in pairs.iter().enumerate() {
-            let mut element = elements.cursor(cursor, pair);
-            element.role.is_sensitive = exposed.get(at) == Some(&true);
+            let mut element = exposure.cover(elements.cursor(cursor, pair), pair);
             if !element.causes.is_empty()
                 && pair.before != pair.after
                 && self.is_bystander(&element, &pairs, at)
@@ -81,9 +81,7 @@ impl Walk<'_> {
             cursor.relevance = Relevance::All;
         }
         let elements = Elements::of(cursor);
-        let are_identical = cursor.unknown.is_none()
-            && cursor.before.zip(cursor.after).is_some_and(|(old, new)| old.is_spelled_like(new));
-        let pairing = pairing::elements(self.policy, shape, cursor.guide, &elements, are_identical);
+        let pairing = pairing::elements(self.policy, shape, cursor, &elements);
         (elements, pairing)
     }
 }

@@ -6,12 +6,10 @@ mod hiding;
 mod scalars;
 mod terraform;
 
-use foldhash::HashSet;
-
 use super::Policy;
 use super::cursor::{Blanks, Cursor, Fit, present};
 use super::paths::Paths;
-use super::secrets::Secrets;
+use super::secrets::Scope;
 use crate::input::embedded::Allowance;
 use crate::input::value::{Kind, Value};
 use crate::tree::store::{Body, Flags, Slot, Tree};
@@ -23,11 +21,9 @@ pub(super) enum Secrecy<'a> {
     /// Everything: the caller asked for secrets.
     Open,
     /// Nothing that is marked, and no copy of these secrets.
-    Marked(&'a Secrets),
-    /// Nothing that is marked. The tree is thrown away: only what was hidden is of interest.
-    Survey,
+    Marked(&'a Scope<'a>),
     /// No value, because nothing says which are secret.
-    Blind(&'a Secrets),
+    Blind(&'a Scope<'a>),
 }
 
 pub(super) struct Walk<'a> {
@@ -40,8 +36,6 @@ pub(super) struct Walk<'a> {
     allowance: Option<Allowance>,
     pub(super) tree: Tree,
     pub(super) anomalies: Vec<Anomaly>,
-    /// In a survey, the address of each value that was hidden.
-    pub(super) hidden: HashSet<usize>,
 }
 
 /// A node's edit, before those of its children are counted, and its content.
@@ -57,7 +51,6 @@ impl<'a> Walk<'a> {
             allowance: None,
             tree: Tree::default(),
             anomalies: Vec::new(),
-            hidden: HashSet::default(),
         }
     }
 
@@ -148,10 +141,6 @@ impl<'a> Walk<'a> {
             );
         } else {
             fit.is_cause |= !cursor.causes.is_empty();
-        }
-        // A value that is called unknown and given all the same is not shown, but may hold secrets.
-        if matches!(self.secrecy, Secrecy::Survey) && present(cursor.after).is_some() {
-            self.node(Step::Whole, &mut Cursor { unknown: None, ..cursor.new_half() }, Flags::NONE);
         }
         let before =
             if self.policy == Policy::Terraform { present(cursor.before) } else { cursor.before };

@@ -35,8 +35,7 @@ impl Walk<'_> {
         if any(|side| side.copies.is_the_secret) {
             return self.hide_copy(cursor);
         }
-        let may_unfold =
-            !matches!(self.secrecy, Secrecy::Survey) && !any(|side| side.copies.cuts_across_values);
+        let may_unfold = !any(|side| side.copies.cuts_across_values);
         if may_unfold && let Some(outcome) = self.embedded(cursor, values, found) {
             return outcome;
         }

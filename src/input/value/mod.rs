@@ -143,11 +143,6 @@ impl<'a> Value<'a> {
         self.cell.source.range()
     }
 
-    /// Returns a number that tells this value from every other one now alive.
-    pub(crate) fn address(self) -> usize {
-        std::ptr::from_ref(self.cell).addr()
-    }
-
     pub(crate) fn len(self) -> usize {
         self.cells().len()
     }

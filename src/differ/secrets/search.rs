@@ -1,0 +1,226 @@
+//! Finds copies of secrets in a string, through its escapes, documents and encodings.
+
+use std::ops::Range;
+
+use super::catalogue::{Catalogue, Id, Spelling};
+use super::copies::Copies;
+use super::index::{LONG, SHORT, TooCostly};
+use super::learn::Rank;
+use super::scope::Ordinary;
+use super::spellings;
+use super::unescape::Unescaped;
+use crate::input::embedded::{self, Allowance};
+use crate::input::value::{Kind, Value};
+use crate::span::Span;
+
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub(super) catalogue: &'a Catalogue,
+    pub(super) ordinary: Ordinary<'a>,
+}
+
+/// Where a secret was found.
+pub(super) type Hit = (Range<usize>, Id);
+
+/// What parsing a string tells, in ranges of the string.
+#[derive(Default)]
+struct Parsed {
+    leaves: Vec<Range<usize>>,
+    hits: Vec<Hit>,
+}
+
+impl Search<'_> {
+    pub(super) fn scalar(&self, value: Value<'_>, key: &str, allowance: &mut Allowance) -> Copies {
+        match value.kind() {
+            Kind::String | Kind::Number | Kind::Bare => self.text(value.text(), key, allowance),
+            Kind::Null | Kind::Bool | Kind::Array | Kind::Object => Copies::default(),
+        }
+    }
+
+    /// Returns the secrets that the keys of `object` would give away.
+    pub(super) fn keys(&self, object: Value<'_>) -> Vec<Id> {
+        if object.kind() != Kind::Object {
+            return Vec::new();
+        }
+        let mut found = self.copied_objects(object);
+        for key in object.children().map(Value::key) {
+            // `password` is a part of `password_policy`, and `replicas` is everybody's key.
+            let counts = |(span, id): &Hit| match self.catalogue.rank(*id) {
+                Rank::Part => false,
+                Rank::Value => span.len() == key.len() && key.len() >= LONG,
+                Rank::Distinctive => true,
+            };
+            found.extend(self.hits(key).into_iter().filter(counts).map(|hit| hit.1));
+        }
+        found
+    }
+
+    fn copied_objects(&self, object: Value<'_>) -> Vec<Id> {
+        if self.ordinary.is_empty() {
+            return Vec::new();
+        }
+        let mut found = self.catalogue.objects_in(object);
+        found.retain(|&id| self.ordinary.has(id, self.catalogue));
+        found
+    }
+
+    fn text(&self, text: &str, key: &str, allowance: &mut Allowance) -> Copies {
+        let mut hits = self.hits(text);
+        if !self.ordinary.is_empty() {
+            let short = self.catalogue.equal_to(text, key);
+            let short = short.filter(|&id| self.ordinary.has(id, self.catalogue));
+            hits.extend(short.map(|id| (0..text.len(), id)));
+        }
+        let mut copies = Copies::new(text, &hits);
+        if copies.is_the_secret || !allowance.enter() {
+            return copies;
+        }
+        let document = embedded::json(text, 0).or_else(|| embedded::yaml(text, 0, allowance));
+        if let Some(document) = document {
+            let mut parsed = Parsed::default();
+            self.document(document.root(), key, text, allowance, &mut parsed);
+            parsed.leaves.sort_unstable_by_key(|leaf| leaf.start);
+            hits.retain(|hit| !self.is_word_in_key(hit, text, &parsed.leaves));
+            copies = Copies::new(text, &hits);
+            copies.note_leaves(&parsed.leaves);
+            copies.extend(&parsed.hits);
+        } else {
+            copies.extend(&self.encoded(text, key, allowance));
+        }
+        *allowance = allowance.leave();
+        copies
+    }
+
+    /// Finds the runs of base64 whose decoded text holds a secret. Each is hidden whole.
+    fn encoded(&self, text: &str, key: &str, allowance: &mut Allowance) -> Vec<Hit> {
+        let mut decode = |run: Range<usize>| {
+            let decoded = text.get(run.clone()).and_then(|run| embedded::base64(run, allowance));
+            decoded.map_or_else(Vec::new, |it| self.text(&it.text, key, allowance).hits_at(&run))
+        };
+        let whole = 0..text.len();
+        let hits = decode(whole.clone());
+        if !hits.is_empty() {
+            return hits;
+        }
+        spellings::base64_runs(text).filter(|run| *run != whole).flat_map(decode).collect()
+    }
+
+    fn document(
+        &self,
+        value: Value<'_>,
+        key: &str,
+        source: &str,
+        allowance: &mut Allowance,
+        parsed: &mut Parsed,
+    ) {
+        let mut range = value.source_range();
+        // A YAML block runs on to the next key, whose line must not be taken with it.
+        let spelled = source.get(range.clone()).unwrap_or_default().trim_end();
+        range.end = range.start + spelled.len();
+        if value.is_collection() {
+            // The search of the source has found the keys that stand in it as they are.
+            let is_verbatim = |member: Value<'_>| Span::locate(member.key(), source).is_some();
+            let has_other_spellings = !value.children().all(is_verbatim);
+            let found =
+                if has_other_spellings { self.keys(value) } else { self.copied_objects(value) };
+            parsed.hits.extend(found.into_iter().map(|id| (range.clone(), id)));
+            for child in value.children() {
+                let key = if value.kind() == Kind::Object { child.key() } else { key };
+                self.document(child, key, source, allowance, parsed);
+            }
+            return;
+        }
+        let copies = self.scalar(value, key, allowance);
+        if !copies.is_empty() {
+            let hits = self.respelled(value.text(), &copies, spelled, key, allowance);
+            parsed.hits.extend(hits.into_iter().map(|(span, id)| (shifted(span, range.start), id)));
+        }
+        parsed.leaves.push(range);
+    }
+
+    /// Returns where the `copies` in a leaf's `text` are in its source.
+    fn respelled(
+        &self,
+        text: &str,
+        copies: &Copies,
+        source: &str,
+        key: &str,
+        allowance: &mut Allowance,
+    ) -> Vec<Hit> {
+        if let Some(at) = source.find(text) {
+            return copies.hits.iter().map(|(span, id)| (shifted(span.clone(), at), *id)).collect();
+        }
+        // A YAML block is indented. It can stay if hiding what is found in it leaves the same text.
+        let mut found = Copies::new(source, &self.hits(source));
+        found.extend(&self.encoded(source, key, allowance));
+        let rest = |copies: &Copies, text: &str| {
+            let rest = copies.redact(text, 0..text.len());
+            Unescaped::new(rest.trim()).map_or_else(|| rest.trim().into(), |rest| rest.bytes)
+        };
+        if memchr::memmem::find(&rest(&found, source), &rest(copies, text)).is_some() {
+            return found.hits;
+        }
+        copies.hits_at(&(0..source.len()))
+    }
+
+    /// Returns whether a hit is an ordinary word outside a document's values and comments.
+    fn is_word_in_key(&self, (span, id): &Hit, source: &str, leaves: &[Range<usize>]) -> bool {
+        let next = leaves.partition_point(|leaf| leaf.start < span.end);
+        let last_end = next.checked_sub(1).and_then(|last| leaves.get(last)).map_or(0, |it| it.end);
+        let on_its_line = || source.get(last_end..span.end)?.rsplit('\n').next();
+        let is_whole_key = || {
+            let rest = source.get(span.end..).unwrap_or_default().trim_start_matches(['"', '\'']);
+            let before = source.get(..span.start).and_then(|text| text.chars().next_back());
+            rest.starts_with(':') && before.is_none_or(|c| "\"' \n{".contains(c))
+        };
+        last_end <= span.start
+            && on_its_line().is_some_and(|line| !line.contains('#'))
+            && match self.catalogue.rank(*id) {
+                Rank::Part => true,
+                Rank::Value => span.len() < LONG || !is_whole_key(),
+                Rank::Distinctive => false,
+            }
+    }
+
+    /// Searches `text` as it stands, and with its escapes undone.
+    fn hits(&self, text: &str) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        if text.len() < if self.ordinary.is_empty() { LONG } else { SHORT } {
+            return hits;
+        }
+        let outcome = self.scan(text.as_bytes(), |span, id| hits.push((span, id)));
+        let outcome = outcome.and_then(|()| {
+            let Some(plain) = Unescaped::new(text) else { return Ok(()) };
+            self.scan(&plain.bytes, |span, id| hits.push((plain.source_of(&span), id)))
+        });
+        if outcome.is_err() { vec![(0..text.len(), Id::ANY)] } else { hits }
+    }
+
+    fn scan(&self, text: &[u8], mut hit: impl FnMut(Range<usize>, Id)) -> Result<(), TooCostly> {
+        self.catalogue.distinctive.search(text, |span, spelling| hit(span, spelling.id))?;
+        if self.ordinary.is_empty() {
+            return Ok(());
+        }
+        let mut ordinary = |span: Range<usize>, Spelling { id, is_token }| {
+            let is_inside_word = is_in_word(text, span.start) || is_in_word(text, span.end);
+            if !(is_token && is_inside_word) && self.ordinary.has(id, self.catalogue) {
+                hit(span, id);
+            }
+        };
+        self.catalogue.ordinary.search(text, &mut ordinary)?;
+        self.catalogue.short.search(text, &mut ordinary)
+    }
+}
+
+fn shifted(span: Range<usize>, by: usize) -> Range<usize> {
+    span.start + by..span.end + by
+}
+
+/// Returns whether position `at` lies between two characters of one word.
+pub(super) fn is_in_word(text: &[u8], at: usize) -> bool {
+    let is_word = |at: Option<usize>| {
+        let byte = at.and_then(|at| text.get(at));
+        byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii())
+    };
+    is_word(at.checked_sub(1)) && is_word(Some(at))
+}
