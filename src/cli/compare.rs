@@ -18,7 +18,7 @@ pub(crate) fn run(args: &CompareArgs) -> Result<Status, Failure> {
     let plans = inputs.files.iter().map(only_plan).collect::<Result<Vec<_>, _>>()?;
     let [old, new] = plans[..] else { return Err(Failure::new("expected two plans")) };
 
-    // Where two saved plans bring different schemas, the newer ones win.
+    // A plan that brings no schemas borrows the other's, so that both are read alike.
     let options = Options::default()
         .schemas(inputs.files.iter().rev().map(|file| file.schemas.clone()).collect())
         .show_sensitive(args.display.show_sensitive)

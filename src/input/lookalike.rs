@@ -9,7 +9,7 @@ use super::fault::{ESCAPE, line_at};
 use crate::error::{Cause, Found};
 
 /// Keys that plans have and logs do not. Any piece of a plan that says what changes has one.
-const PLAN_KEYS: [&str; 15] = [
+const PLAN_KEYS: [&str; 17] = [
     "format_version",
     "resource_changes",
     "resource_drift",
@@ -21,6 +21,8 @@ const PLAN_KEYS: [&str; 15] = [
     "after_unknown",
     "before_sensitive",
     "after_sensitive",
+    "relevant_attributes",
+    "provider_name",
     "provider_config_key",
     "applyable",
     "errored",

@@ -7,7 +7,7 @@ use super::rule::Values;
 use super::search::{Certainty, Half, Halves, Reach};
 use crate::input::embedded::{self, Allowance};
 use crate::input::value::{Kind, Value};
-use crate::tree::{Encoding, Evidence, Glimpse, Path, Side, Sides, Step, Text};
+use crate::tree::{Encoding, Evidence, Glimpse, Label, Path, Side, Sides, Step, Text};
 
 /// The scalars that a rule's paths reach, by their keys and then by their text. Positions are left
 /// out, so that an element which only shifts is on both sides.
@@ -128,8 +128,13 @@ impl Reader<'_> {
         let Some(reach) = reach.after(step) else { return };
         let trail = Trail::Then(trail, step);
         for (at, child) in value.children().enumerate() {
-            let step =
-                if value.kind() == Kind::Object { Step::Key(child.key()) } else { Step::at(at) };
+            let name = crate::differ::name_of(child);
+            let label = name.as_deref().map_or(Label::Position, Label::Name);
+            let step = if value.kind() == Kind::Object {
+                Step::Key(child.key())
+            } else {
+                Step::Index { before: Some(at), after: Some(at), label }
+            };
             self.value(child, step, &trail, &reach);
         }
         if let Some(text) = value.as_str() {

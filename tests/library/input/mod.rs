@@ -1,5 +1,7 @@
 //! Files as people save them, and files that are not plans.
 
+mod damage;
+
 use plandiff::{Error, ErrorKind, Options, Plan, Schemas};
 use serde_json::{Value, json};
 

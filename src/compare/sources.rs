@@ -1,0 +1,207 @@
+//! Compares what the values of a plan cannot show: the expressions behind unknown values,
+//! provisioners and providers, and all that those refer to.
+//!
+//! Literals are compared and never shown, as any of them may be a secret.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+use super::trace::{Cause, Purpose, Scope, Tracer};
+use super::{Both, Item};
+use crate::address::Address;
+use crate::input::configuration::{Configuration, Expression, ModuleId, Resource};
+use crate::tree::{Action, Aspect, Content, Difference, Mode, Node, Path, Shape, Step};
+use crate::{Plan, provisioners};
+
+type Expressions<'a> = Both<Option<&'a Expression>>;
+
+pub(super) struct Sources<'a> {
+    plans: Both<&'a Plan>,
+    tracer: Tracer<'a>,
+    /// By the keys of the two `provider` blocks.
+    providers: HashMap<Both<&'a str>, Option<Difference>>,
+}
+
+impl<'a> Sources<'a> {
+    pub(super) fn new(plans: Both<&'a Plan>) -> Self {
+        Self { plans, tracer: Tracer::new(plans), providers: HashMap::default() }
+    }
+
+    pub(super) fn differences(&mut self, pair: Both<Item<'a>>) -> Vec<Difference> {
+        let [old, new] = pair;
+        // With another action, or none, what goes with it is beside the point.
+        if old.shown.action != new.shown.action || new.shown.action == Action::NoOp {
+            return Vec::new();
+        }
+        match new.shown.mode {
+            Mode::Output => self.output(new).into_iter().collect(),
+            _ => self.resource(new),
+        }
+    }
+
+    fn output(&mut self, item: Item<'a>) -> Option<Difference> {
+        item.open.root().contains_unknown().then_some(())?;
+        let values = self.plans.map(|plan| {
+            Some(
+                &plan.configuration()?.module(ModuleId::ROOT)?.outputs.get(&item.entry.name)?.value,
+            )
+        });
+        Some(self.tracer.compare(Scope::ROOT, values, Purpose::Value)?.tell(Aspect::Source))
+    }
+
+    fn resource(&mut self, item: Item<'a>) -> Vec<Difference> {
+        let address = Address::parse(&item.entry.address);
+        let configurations = self.plans.map(Plan::configuration);
+        let resources = configurations.map(|all| all?.resource(&address));
+        let scope = Scope {
+            modules: configurations.map(|all| all?.module_of(&address)),
+            repetition: resources.map(|it| it?.block.repetition.as_ref()),
+        };
+        let mut found = Vec::new();
+        if let Some(after) = item.open.root().after().filter(|_| item.open.action != Action::Forget)
+        {
+            let arguments = resources.map(|it| Some(&it?.block.arguments));
+            for (name, node, expressions) in members(after.node(), arguments) {
+                let mut parts = Vec::new();
+                opaque_parts(node, expressions, &mut parts);
+                let cause =
+                    parts.into_iter().find_map(|it| self.tracer.compare(scope, it, Purpose::Value));
+                found.extend(
+                    cause.map(|it| it.tell(Aspect::Source).at(Path::new(&[Step::Key(name)]))),
+                );
+            }
+        }
+        found.extend(self.provisioners(item, scope));
+        // An object whose block is gone has no say in these.
+        if let [Some(old), Some(new)] = resources {
+            found.extend(self.provider([old, new]));
+            found.extend(dependencies(configurations, &address));
+        }
+        found
+    }
+
+    fn provisioners(&mut self, item: Item<'a>, scope: Scope<'a>) -> Option<Difference> {
+        let (address, action) = (&item.entry.address, &item.shown.action);
+        let lists = self
+            .plans
+            .map(|plan| provisioners::candidates(plan, address, action).collect::<Vec<_>>());
+        let [old_types, new_types] = lists.each_ref().map(|list| {
+            let types: Vec<_> = list.iter().map(|(name, _)| name.as_str()).collect();
+            if types.is_empty() { "none".to_owned() } else { types.join(" then ") }
+        });
+        if old_types != new_types {
+            return Some(Difference::new(Aspect::Provisioners).between(&old_types, &new_types));
+        }
+        let [old, new] = lists;
+        let cause = old.into_iter().zip(new).find_map(|((_, old), (_, new))| {
+            self.tracer.compare(scope, [Some(old), Some(new)], Purpose::Value)
+        });
+        Some(cause?.tell(Aspect::Provisioners))
+    }
+
+    fn provider(&mut self, resources: Both<&'a Resource>) -> Option<Difference> {
+        let keys @ [old, new] = resources.map(|resource| resource.provider.as_str());
+        let compare = || {
+            if old != new {
+                return Some(Difference::new(Aspect::Provider).between(old, new));
+            }
+            let configurations = self.plans.map(Plan::configuration);
+            // A block in a module has a key such as `module.net:aws.west`.
+            let within =
+                new.rsplit_once(':').map(|(module, _)| format!("{module}.")).unwrap_or_default();
+            let modules = configurations.map(|all| all?.module_of(&Address::parse(&within)));
+            let arguments = configurations.map(|all| all?.providers.get(new));
+            let scope = Scope { modules, ..Scope::ROOT };
+            Some(self.tracer.compare(scope, arguments, Purpose::Provider)?.tell(Aspect::Provider))
+        };
+        self.providers.entry(keys).or_insert_with(compare).clone()
+    }
+}
+
+impl Cause {
+    fn tell(&self, aspect: Aspect) -> Difference {
+        Difference::new(aspect).between(&self.0, &self.1)
+    }
+}
+
+/// Returns each argument that either block has, with the node that it gives a value to.
+fn members<'a, 'n>(
+    block: Node<'n>,
+    expressions: Expressions<'a>,
+) -> impl Iterator<Item = (&'a str, Option<Node<'n>>, Expressions<'a>)> {
+    let nodes: BTreeMap<_, _> =
+        block.children().filter_map(|it| Some((it.step().key()?, it))).collect();
+    let names = expressions.into_iter().flat_map(|expression| match expression {
+        Some(Expression::Members(members)) => Some(members.keys().map(String::as_str)),
+        _ => None,
+    });
+    names.flatten().collect::<BTreeSet<_>>().into_iter().map(move |name| {
+        let node = if block.shape().is_some() { nodes.get(name).copied() } else { Some(block) };
+        (name, node, expressions.map(|it| it?.get(name)))
+    })
+}
+
+/// Collects the expressions whose values the plan does not hold. A known value speaks for itself,
+/// however it is written.
+fn opaque_parts<'a>(
+    node: Option<Node<'_>>,
+    expressions: Expressions<'a>,
+    parts: &mut Vec<Expressions<'a>>,
+) {
+    use Expression::{Elements, Members};
+
+    let Some(node) = node.filter(|node| !node.is_null()) else {
+        // Without a schema, a write-only attribute is just a null that has an expression.
+        parts.extend(expressions.iter().all(Option::is_some).then_some(expressions));
+        return;
+    };
+    match (node.shape().filter(|_| !node.is_partly_unknown()), expressions) {
+        (Some(Shape::Object | Shape::Map), [Some(Members(_)), Some(Members(_))]) => {
+            members(node, expressions).for_each(|(_, node, it)| opaque_parts(node, it, parts));
+        }
+        (Some(Shape::List), [Some(Elements(old)), Some(Elements(new))])
+            if lines_up(node, [old, new]) =>
+        {
+            let elements = node.after().into_iter().flat_map(crate::tree::Value::members);
+            for ((_, element), (old, new)) in elements.zip(old.iter().zip(new)) {
+                opaque_parts(Some(element.node()), [Some(old), Some(new)], parts);
+            }
+        }
+        _ if node.contains_unknown() || matches!(node.content(), Content::WriteOnly) => {
+            parts.push(expressions)
+        }
+        _ => {}
+    }
+}
+
+/// Returns whether each element is sure to come from the block in its position. Without a schema
+/// a set looks like a list, and `dynamic` blocks add elements that have no expression.
+fn lines_up(list: Node<'_>, blocks: Both<&Vec<Expression>>) -> bool {
+    let length = list.after().map_or(0, |list| list.members().count());
+    blocks.iter().all(|blocks| blocks.len() == length)
+        && (length == 1 || list.syntax() == crate::tree::Syntax::Block)
+}
+
+/// Compares the `depends_on` of a resource and of the modules that it lies in.
+fn dependencies(
+    configurations: Both<Option<&Configuration>>,
+    address: &Address<'_>,
+) -> Option<Difference> {
+    let [old, new] = configurations.map(|all| {
+        let all = all?;
+        let calls = std::iter::successors(
+            all.module(all.module_of(address)?)?.call.as_ref(),
+            |(parent, _)| all.module(*parent)?.call.as_ref(),
+        );
+        let blocks = calls.map(|(_, block)| block).chain([&all.resource(address)?.block]);
+        Some(
+            blocks.flat_map(|block| &block.depends_on).map(String::as_str).collect::<BTreeSet<_>>(),
+        )
+    });
+    let (old, new) = (old?, new?);
+    let name = old.symmetric_difference(&new).next()?;
+    let [old, new] = [&old, &new]
+        .map(|it| format!("{}after {name}", if it.contains(name) { "" } else { "not " }));
+    Some(Difference::new(Aspect::Order).between(&old, &new))
+}

@@ -1,0 +1,262 @@
+//! Follows references through the configurations of two plans, side by side, to the first place
+//! where they part.
+
+use foldhash::HashMap;
+
+use super::stored::Stored;
+use super::{Both, is_same_json};
+use crate::Plan;
+use crate::address::segments;
+use crate::input::configuration::{Expression, Module, ModuleId};
+use crate::span::Span;
+
+/// What the old and the new plan have where they part, in words that quote no literal.
+#[derive(Clone)]
+pub(super) struct Cause(pub(super) String, pub(super) String);
+
+impl Cause {
+    pub(super) fn value_of(name: &str) -> Self {
+        Self(format!("one value of {name}"), "another".to_owned())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Purpose {
+    Value,
+    /// A provider's credentials are often new for every run, so sensitive values do not count.
+    Provider,
+}
+
+/// Where two expressions stand.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    pub(super) modules: Both<Option<ModuleId>>,
+    /// The `for_each` of their block.
+    pub(super) repetition: Both<Option<&'a Expression>>,
+}
+
+impl Scope<'_> {
+    pub(super) const ROOT: Self =
+        Self { modules: [Some(ModuleId::ROOT); 2], repetition: [None; 2] };
+}
+
+/// A reference that both plans make.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Reference<'a> {
+    modules: Both<Option<ModuleId>>,
+    text: &'a str,
+    purpose: Purpose,
+}
+
+/// The references that are still to be followed, unless the plans have parted already.
+type Leads<'a> = Result<Vec<Reference<'a>>, Cause>;
+
+pub(super) struct Tracer<'a> {
+    plans: Both<&'a Plan>,
+    variables: Both<HashMap<&'a str, Span>>,
+    stored: Stored<'a>,
+    /// Each reference is followed once, however many values lead to it.
+    followed: HashMap<Reference<'a>, Option<Cause>>,
+}
+
+impl<'a> Tracer<'a> {
+    pub(super) fn new(plans: Both<&'a Plan>) -> Self {
+        let variables = plans.map(|plan| {
+            plan.variables.iter().map(|(name, value)| (name.as_str(), *value)).collect()
+        });
+        Self { plans, variables, stored: Stored::new(plans), followed: HashMap::default() }
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        scope: Scope<'a>,
+        expressions: Both<Option<&'a Expression>>,
+        purpose: Purpose,
+    ) -> Option<Cause> {
+        match self.leads(scope, expressions, purpose) {
+            Ok(leads) => leads.into_iter().find_map(|lead| self.follow(lead)),
+            Err(cause) => Some(cause),
+        }
+    }
+
+    /// Searches depth first, with a stack of its own since a chain of modules may be long.
+    fn follow(&mut self, start: Reference<'a>) -> Option<Cause> {
+        let (mut chain, mut next) = (Vec::<(_, Vec<_>)>::new(), start);
+        let cause = loop {
+            match self.followed.get(&next) {
+                Some(Some(cause)) => break cause.clone(),
+                Some(None) => {}
+                None => {
+                    self.followed.insert(next, None);
+                    let leads = self.resolve(next);
+                    chain.push((next, leads.clone().unwrap_or_default()));
+                    if let Err(cause) = leads {
+                        break cause;
+                    }
+                }
+            }
+            next = loop {
+                match chain.last_mut()?.1.pop() {
+                    Some(lead) => break lead,
+                    None => drop(chain.pop()),
+                }
+            };
+        };
+        self.followed.extend(chain.into_iter().map(|(link, _)| (link, Some(cause.clone()))));
+        Some(cause)
+    }
+
+    /// Compares two expressions as they are written.
+    fn leads(
+        &self,
+        scope: Scope<'a>,
+        expressions: Both<Option<&'a Expression>>,
+        purpose: Purpose,
+    ) -> Leads<'a> {
+        use Expression::{Constant, Elements, Members, References};
+
+        let (mut leads, mut pending) = (Vec::new(), vec![("", expressions)]);
+        let mut repetition = Some(("for_each", scope.repetition));
+        while let Some((name, expressions)) = pending.pop() {
+            match expressions {
+                [None, None] => {}
+                [Some(Constant(old)), Some(Constant(new))] => {
+                    if !self.are_equal([Some(*old), Some(*new)]) {
+                        return Err(Cause::value_of(if name.is_empty() {
+                            "a literal"
+                        } else {
+                            name
+                        }));
+                    }
+                }
+                [Some(References(old)), Some(References(new))] if old == new => {
+                    for text in without_prefixes(new) {
+                        pending.extend(repetition.take_if(|_| text.starts_with("each.value")));
+                        leads.push(Reference { modules: scope.modules, text, purpose });
+                    }
+                }
+                [Some(Members(old)), Some(Members(new))] => {
+                    let names =
+                        old.keys().chain(new.keys().filter(|name| !old.contains_key(*name)));
+                    pending
+                        .extend(names.map(|name| (name.as_str(), [old.get(name), new.get(name)])));
+                }
+                [Some(Elements(old)), Some(Elements(new))] if old.len() == new.len() => {
+                    pending.extend(
+                        old.iter().zip(new).map(|(old, new)| (name, [Some(old), Some(new)])),
+                    );
+                }
+                [old, new] => return Err(Cause(describe(name, old), describe(name, new))),
+            }
+        }
+        Ok(leads)
+    }
+
+    /// Compares what a reference names. A plan does not record locals, so they end the trail.
+    fn resolve(&self, reference: Reference<'a>) -> Leads<'a> {
+        let mut names = segments(reference.text).map(|segment| segment.name);
+        match (names.next(), names.next()) {
+            (Some("var"), Some(name)) => self.variable(reference, name),
+            (Some("module"), Some(call)) => self.outputs(reference, call, names.next()),
+            _ => match self.stored.differs(reference.modules, reference.text, reference.purpose) {
+                true => Err(Cause::value_of(reference.text)),
+                false => Ok(Vec::new()),
+            },
+        }
+    }
+
+    fn variable(&self, reference: Reference<'a>, name: &str) -> Leads<'a> {
+        let modules = self.modules(reference.modules);
+        let declared = modules.map(|module| module?.variables.get(name));
+        match declared.map(|it| it.is_some_and(|it| it.is_sensitive)) {
+            [true, true] if reference.purpose == Purpose::Provider => return Ok(Vec::new()),
+            flags @ [old, new] if old != new => {
+                let [old, new] = flags.map(super::values::sensitivity);
+                return Err(Cause(format!("var.{name} {old}"), new.to_owned()));
+            }
+            _ => {}
+        }
+        let calls = modules.map(|module| module?.call.as_ref());
+        let arguments = calls.map(|call| call?.1.arguments.get(name));
+        if arguments.iter().any(Option::is_some) {
+            let modules = calls.map(|call| Some(call?.0));
+            let repetition = calls.map(|call| call?.1.repetition.as_ref());
+            return self.leads(Scope { modules, repetition }, arguments, reference.purpose);
+        }
+        let is_in_root = calls.iter().all(Option::is_none);
+        let [old, new] =
+            self.variables.each_ref().map(|all| all.get(name).copied().filter(|_| is_in_root));
+        let [old_default, new_default] = declared.map(|it| it?.default);
+        // A variable that is given as null has no entry here, so the defaults count only below the root.
+        let values = if is_in_root { [old, new] } else { [old_default, new_default] };
+        if self.are_equal(values) {
+            Ok(Vec::new())
+        } else {
+            Err(Cause::value_of(&format!("var.{name}")))
+        }
+    }
+
+    /// Compares one output of a module, or all of them.
+    fn outputs(&self, reference: Reference<'a>, call: &str, name: Option<&str>) -> Leads<'a> {
+        let children =
+            self.modules(reference.modules).map(|module| module?.children.get(call).copied());
+        let modules = self.modules(children);
+        let names: Vec<_> = match name {
+            Some(name) => vec![name],
+            None => modules
+                .iter()
+                .flatten()
+                .flat_map(|it| it.outputs.keys())
+                .map(String::as_str)
+                .collect(),
+        };
+        let mut leads = Vec::new();
+        for name in names {
+            let values = modules.map(|module| Some(&module?.outputs.get(name)?.value));
+            leads.extend(self.leads(
+                Scope { modules: children, ..Scope::ROOT },
+                values,
+                reference.purpose,
+            )?);
+        }
+        Ok(leads)
+    }
+
+    fn modules(&self, [old_id, new_id]: Both<Option<ModuleId>>) -> Both<Option<&'a Module>> {
+        let [old, new] = self.plans;
+        [(old, old_id), (new, new_id)].map(|(plan, id)| plan.configuration()?.module(id?))
+    }
+
+    fn are_equal(&self, [old_span, new_span]: Both<Option<Span>>) -> bool {
+        let [old, new] = self.plans;
+        is_same_json(
+            [(old, old_span), (new, new_span)].map(|(plan, span)| Some(span?.of(&plan.text))),
+        )
+    }
+}
+
+/// A plan follows `a.b.id` with `a.b`, which here would stand for all of that object.
+fn without_prefixes(references: &[String]) -> impl Iterator<Item = &str> {
+    let earlier = [""].into_iter().chain(references.iter().map(String::as_str));
+    let is_prefix =
+        |it: &str, of: &str| of.strip_prefix(it).is_some_and(|rest| rest.starts_with(['.', '[']));
+    references
+        .iter()
+        .zip(earlier)
+        .filter(move |(it, of)| !is_prefix(it, of))
+        .map(|(it, _)| it.as_str())
+}
+
+fn describe(name: &str, expression: Option<&Expression>) -> String {
+    let what = match expression {
+        None => "nothing".to_owned(),
+        Some(Expression::Constant(_)) => "a literal".to_owned(),
+        Some(Expression::References(all)) if !all.is_empty() => {
+            without_prefixes(all).collect::<Vec<_>>().join(" and ")
+        }
+        Some(Expression::References(_)) => "no reference".to_owned(),
+        Some(Expression::Members(_)) => "a block".to_owned(),
+        Some(Expression::Elements(blocks)) => crate::plural::count(blocks.len(), "block"),
+    };
+    if name.is_empty() { what } else { format!("{what} for {name}") }
+}
