@@ -21,6 +21,7 @@ jobs:
         run: bash .ci/run fuzz
         env:
           FUZZ_SECONDS: 1200
+          FUZZ_SEED: "" # random
           JOBS: 4
       - name: Keep the inputs that failed
         if: failure()

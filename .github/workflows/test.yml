@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        steps: [scripts lint docs library, unit programs, minimum_rust package, fuzz]
+        steps: [scripts javascript lint docs library, unit programs, minimum_rust package, fuzz]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -30,6 +30,9 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup component add clippy rustfmt
       - run: bash .ci/run ${{ matrix.steps }}

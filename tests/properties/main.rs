@@ -33,6 +33,11 @@ fn documents_in_strings() {
 }
 
 #[test]
+fn secrets_that_flow() {
+    on_random_bytes(targets::flows);
+}
+
+#[test]
 fn real_plans_whole_and_damaged() {
     on_real_files("plan.json", targets::raw_plan);
 }
@@ -44,17 +49,12 @@ fn real_schemas_whole_and_damaged() {
 
 #[test]
 fn past_findings_stay_fixed() {
-    for folder in listed(&corpus("findings")).into_iter().filter(|path| path.is_dir()) {
-        let target: Target = match folder.file_name().unwrap().to_str().unwrap() {
-            "raw_plan" => targets::raw_plan,
-            "raw_schema" => targets::raw_schema,
-            "well_formed" => targets::well_formed,
-            "confused" => targets::confused,
-            "documents" => targets::documents,
-            other => panic!("no target is called {other}"),
-        };
-        for file in listed(&folder) {
-            run(&file.display().to_string(), target, &fs::read(&file).unwrap());
+    for kind in ["well_formed", "confused"] {
+        for folder in listed(&corpus("findings").join(kind)) {
+            let [plan, schema] =
+                ["plan.json", "schema.json"].map(|it| fs::read(folder.join(it)).ok());
+            let replay = |plan: &[u8]| check::finding(plan, schema.clone(), kind == "well_formed");
+            run(&folder.display().to_string(), replay, &plan.unwrap());
         }
     }
 }
@@ -87,7 +87,7 @@ fn on_real_files(name: &str, target: Target) {
 }
 
 /// A thread's name is in the message of its panic, which so names the input.
-fn run(name: &str, target: Target, bytes: &[u8]) {
+fn run(name: &str, target: impl Fn(&[u8]) + Sync, bytes: &[u8]) {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name(name.to_owned());
         let outcome = thread.spawn_scoped(scope, || target(bytes)).unwrap().join();

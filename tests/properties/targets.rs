@@ -1,7 +1,7 @@
 //! The fuzz targets. Each takes any bytes, and panics if a property does not hold.
 
 use crate::check;
-use crate::generate::{Case, Flavour};
+use crate::generate::{Case, Flavour, Flow};
 
 /// Takes the bytes for a plan file.
 pub fn raw_plan(bytes: &[u8]) {
@@ -35,4 +35,10 @@ pub fn documents(bytes: &[u8]) {
         }
         _ => Case::new(bytes, Flavour::Documents),
     });
+}
+
+/// Builds plans in which a secret flows from a mark in the state, the configuration or another
+/// plan to an unmarked copy, and confuses the kinds in some.
+pub fn flows(bytes: &[u8]) {
+    check::flow(&Flow::new(bytes));
 }

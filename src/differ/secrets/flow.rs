@@ -197,6 +197,14 @@ impl Flow {
             Some((node, Reach { referred: source, ..Reach::suspecting(source) }))
         };
         let mut pending: Vec<_> = seeds.iter().filter_map(seed).collect();
+        // An origin that the configuration does not declare may be anywhere in it.
+        let is_declared = |place: &Place| match place {
+            Place::Resource(address) => configuration.resource(&Address::parse(address)).is_some(),
+            Place::Variable(..) | Place::Outputs(_) => true,
+        };
+        let undeclared = seeds.iter().filter(|seed| !is_declared(seed.0));
+        let anywhere = Reach::suspecting(undeclared.fold(Sources::NONE, |all, seed| all | seed.1));
+        pending.extend(configuration.modules().map(|(id, _)| (Node::Unrecorded(id), anywhere)));
         while let Some((node, arrived)) = pending.pop() {
             let known = flow.at(&node);
             let reach = known.join(arrived);

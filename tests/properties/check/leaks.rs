@@ -18,14 +18,17 @@ pub(super) fn none_in(name: &str, text: &str) {
 }
 
 pub(crate) fn reveals_a_secret(text: &str) -> bool {
+    reveals(text, &[MARKER, SHORT_SECRET])
+}
+
+pub(super) fn reveals(text: &str, secrets: &[&str]) -> bool {
     // A run may start with letters that are no part of the encoded text, like the `n` of `\n`.
     let hides_one = |run: &str| {
         let starts = (0..4).chain(run.find("H4sI").filter(|&gzip| gzip >= 4));
-        starts.filter_map(|start| decoded(&run.as_bytes()[start..])).any(|t| reveals_a_secret(&t))
+        starts.filter_map(|start| decoded(&run.as_bytes()[start..])).any(|t| reveals(&t, secrets))
     };
     let mut runs = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/');
-    text.contains(MARKER)
-        || text.contains(SHORT_SECRET)
+    secrets.iter().any(|secret| text.contains(secret))
         || runs.any(|run| run.len() >= 12 && hides_one(run))
 }
 

@@ -1,5 +1,7 @@
 //! The properties. Each panics where it does not hold.
 
+mod findings;
+mod flows;
 mod formats;
 mod inert;
 mod leaks;
@@ -16,6 +18,9 @@ use plandiff::{Options, Plan, Policy, Schemas};
 use serde_json::{Value, json};
 
 use crate::generate::{Case, Data, Entry, Format, Item, MARKER, Section, UNIQUE};
+#[allow(unused_imports, reason = "only the tests replay findings, and not the fuzz targets")]
+pub(crate) use findings::finding;
+pub(crate) use flows::flow;
 use formats::Rendered;
 pub(crate) use leaks::reveals_a_secret;
 

@@ -5,6 +5,7 @@ mod choices;
 mod document;
 mod edit;
 mod entry;
+mod flow;
 mod item;
 mod paths;
 mod plan;
@@ -15,6 +16,7 @@ mod value;
 
 pub(crate) use document::Format;
 pub(crate) use entry::{Entry, Section};
+pub(crate) use flow::{Flow, ORDINARY};
 pub(crate) use item::{Data, Item};
 pub(crate) use plan::Case;
 pub(crate) use secret::{MARKER, SHORT_SECRET};

@@ -117,11 +117,35 @@ fn add_variable(envelope: &mut Value, value: Value) {
     envelope["variables"]["v"]["value"] = value;
 }
 
+fn add_module_variable(envelope: &mut Value, value: &Value) {
+    envelope["configuration"]["root_module"]["module_calls"]["m"] = json!({
+        "expressions": {"v": {"constant_value": value}},
+        "module": {"variables": {"v": {"sensitive": true}}},
+    });
+}
+
+fn add_stored_object(envelope: &mut Value, value: &Value) {
+    envelope["prior_state"]["values"]["root_module"]["resources"] = json!([{
+        "address": "data.demo_read.v", "mode": "data",
+        "values": {"v": value}, "sensitive_values": {"v": true},
+    }]);
+}
+
 impl Generator<'_> {
     fn case(&mut self, body: &Body) -> Case {
         let mut envelope = json!({"format_version": "1.2", "planned_values": {}});
         if self.has_secrets && self.choose.one_in(3) {
-            add_variable(&mut envelope, self.plant().source.value());
+            let secret = self.plant().source.value();
+            match self.choose.below(3) {
+                0 => add_variable(&mut envelope, secret),
+                1 => add_module_variable(&mut envelope, &secret),
+                _ => add_stored_object(&mut envelope, &secret),
+            }
+        }
+        for field in ["prior_state", "configuration"] {
+            if envelope[field].is_null() && self.confuses(4) {
+                envelope[field] = self.junk();
+            }
         }
         let mut entries = Vec::new();
         for _ in 0..=self.choose.below(3) {
