@@ -2,7 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::tree::{Content, Data, Edit, Encoding, Hidden, Node, Path, Recoding, Step, Value};
+use crate::tree::{
+    Content, Data, Edit, Encoding, Hidden, Node, Path, Recoding, Scalar, Shape, Sides, Step, Value,
+};
 
 /// A claim about one node. Lines nest as their nodes do, so a line's path is the
 /// [steps](Line::step) of those around it and then its own.
@@ -221,28 +223,36 @@ impl<'a> Line<'a> {
         Self::new(node, sign, Claim::Remark(Box::new(remark)))
     }
 
+    /// Returns this line with only some of what it has inside.
+    pub(super) fn around(&self, lines: Vec<Self>) -> Self {
+        Self { claim: Claim::Inside { lines, is_whole: false }, ..*self }
+    }
+
     /// Returns all that the line says, apart from where and whether it is a cause.
-    pub(super) fn substance(&self) -> (Sign, &Claim<'a>, Option<Shown<'a>>) {
+    pub(super) fn substance(&self) -> (Sign, &Claim<'a>, Shown<'a>) {
         let shows_sides =
-            self.claim == Claim::Value || matches!(self.remark(), Some(Remark::Moved(_)));
-        let shown = || {
-            let data = |side: Option<Value<'a>>| side.map(Value::data);
-            let hidden =
-                if let Content::Hidden(it) = self.node.content() { Some(it) } else { None };
-            Shown::Sides(data(self.node.before()), data(self.node.after()), hidden)
+            matches!(self.claim, Claim::Value) || matches!(self.remark(), Some(Remark::Moved(_)));
+        let shown = match shows_sides.then(|| self.node.content()) {
+            Some(Content::Scalar(sides)) => Shown::Scalar(sides),
+            Some(Content::Hidden(hidden)) => Shown::Hidden(hidden),
+            Some(_) => {
+                let data = |side: Option<Value<'a>>| side.map(Value::data);
+                Shown::Sides(data(self.node.before()), data(self.node.after()))
+            }
+            None => Shown::Brackets(self.node.shape().map(Shape::is_keyed)),
         };
-        // Only its brackets tell an empty list from an empty object.
-        let brackets = || self.node.shape().map(|shape| Shown::Brackets(shape.is_keyed()));
-        (self.sign, &self.claim, if shows_sides { Some(shown()) } else { brackets() })
+        (self.sign, &self.claim, shown)
     }
 }
 
 /// What a line shows of its own node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Shown<'a> {
-    Sides(Option<Data<'a>>, Option<Data<'a>>, Option<Hidden>),
-    /// Whether they are those of an object.
-    Brackets(bool),
+    Scalar(Sides<Scalar<'a>>),
+    Hidden(Hidden),
+    Sides(Option<Data<'a>>, Option<Data<'a>>),
+    /// Whether they are an object's, if it has any. Nothing else tells `{}` from `[]`.
+    Brackets(Option<bool>),
 }
 
 impl PartialEq for Line<'_> {
@@ -292,6 +302,9 @@ impl Doubts {
     pub(super) fn add(&mut self, node: Node<'_>) {
         self.unknown |= node.contains_unknown();
         self.folded |= node.contains_ignored();
+        if !node.contains_secret() {
+            return;
+        }
         node.visit(|_, node| {
             let is_open = node.edit() != Edit::Keep && node.contains_secret();
             self.hidden |= is_open && node.children().next().is_none();

@@ -1,7 +1,7 @@
 //! Sorts the lines that several plans have for one address by the plans that have them.
 
 use super::gather::{gather, numbered};
-use super::{Claim, Line, Sign};
+use super::{Line, Sign};
 use crate::tree::{Shape, Step};
 
 /// Lines that the same plans have.
@@ -67,8 +67,7 @@ fn split_versions<'a>(versions: &[(usize, &Line<'a>)]) -> Vec<(Vec<usize>, Line<
     }
     let wrap = |Part { plans, lines }| {
         let own = versions.iter().find(|version| plans.first() == Some(&version.0));
-        let Line { node, sign, is_cause, .. } = *own.map_or(first, |version| version.1);
-        (plans, Line { node, sign, is_cause, claim: Claim::Inside { lines, is_whole: false } })
+        (plans, own.map_or(first, |version| version.1).around(lines))
     };
     split(versions.iter().map(|&(plan, line)| (plan, line.inside())))
         .into_iter()

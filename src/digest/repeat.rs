@@ -4,9 +4,10 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::context::telling;
-use super::{Claim, Doubts, Line, Remark, Repeat, Sign};
+use super::{Doubts, Line, Remark, Repeat, Sign};
 use crate::tree::{Content, Edit, Label, Node, Path, Shape, Step, Value};
 
 /// How many lines of an attribute are used to find its original.
@@ -22,7 +23,7 @@ pub(super) fn fold(attributes: &mut Vec<Line<'_>>) {
         return;
     }
     let mut originals = HashMap::<u64, usize>::default();
-    for mut line in std::mem::take(attributes) {
+    for line in std::mem::take(attributes) {
         let mut samples = Vec::new();
         if is_worth_folding(&line) {
             sample(&line, 0, &mut samples);
@@ -31,12 +32,10 @@ pub(super) fn fold(attributes: &mut Vec<Line<'_>>) {
         // A cause of replacement is left to another attribute only if that is a cause too.
         let original =
             original.filter(|it| it.node.contains_cause() || !line.node.contains_cause());
-        if let Some(repeat) = original.and_then(|original| subtract_if_repeat(&mut line, original))
-        {
-            let has_more = repeat.has_more;
+        if let Some((repeat, rest)) = original.and_then(|original| as_repeat(&line, original)) {
             let remark = Line::remarking(line.node, line.sign, Remark::Repeat(repeat));
             attributes.push(Line { is_cause: line.is_cause, ..remark });
-            attributes.extend(has_more.then_some(line));
+            attributes.extend(rest);
         } else {
             originals.extend(samples.into_iter().map(|sample| (sample, attributes.len())));
             attributes.push(line);
@@ -69,17 +68,24 @@ fn sample(line: &Line<'_>, path: u64, samples: &mut Vec<u64>) {
     }
 }
 
-fn subtract_if_repeat<'a>(line: &mut Line<'a>, original: &Line<'a>) -> Option<Repeat<'a>> {
-    let mut size = 0;
-    line.visit(|_, _| size += 1);
-    let mut overlap = Overlap { budget: SHARED_PER_MISSED * size, ..Overlap::default() };
-    overlap.measure(line, original);
+/// Returns how `line` repeats `original` and what it has besides, if they have enough in common.
+fn as_repeat<'a>(line: &Line<'a>, original: &Line<'a>) -> Option<(Repeat<'a>, Option<Line<'a>>)> {
+    fn size(line: &Line<'_>) -> usize {
+        1 + line.inside().iter().map(size).sum::<usize>()
+    }
+
+    let mut overlap = Overlap { budget: SHARED_PER_MISSED * size(line), ..Overlap::default() };
+    let rest = overlap.subtract(line, original);
     let Overlap { shared, mut exceptions, doubts, budget, .. } = overlap;
-    (budget > 0 && shared > 0 && shared >= SHARED_PER_MISSED * exceptions.len()).then_some(())?;
-    exceptions.iter().all(|path| !path.as_str().is_empty()).then_some(())?;
+    let is_repeat = budget > 0
+        && shared > 0
+        && shared >= SHARED_PER_MISSED * exceptions.len()
+        && exceptions.iter().all(|path| !path.as_str().is_empty());
+    is_repeat.then_some(())?;
     exceptions.dedup();
-    let key = original.step().key()?;
-    Some(Repeat { original: key, exceptions, has_more: subtract(line, original), doubts })
+    let rest = rest.of(line);
+    let original = original.step().key()?;
+    Some((Repeat { original, exceptions, has_more: rest.is_some(), doubts }, rest))
 }
 
 /// How a line of the repeat stands to the original's line in the same place.
@@ -127,76 +133,87 @@ struct Overlap<'a> {
     budget: usize,
 }
 
+/// What is left of a line without all that the original says too.
+#[derive(Clone)]
+enum Rest<'a> {
+    Nothing,
+    Some(Vec<Line<'a>>),
+    All,
+    /// All, and the original says something else in its place.
+    Contradiction,
+}
+
+impl<'a> Rest<'a> {
+    fn of(self, line: &Line<'a>) -> Option<Line<'a>> {
+        match self {
+            Self::Nothing => None,
+            Self::Some(lines) => Some(line.around(lines)),
+            Self::All | Self::Contradiction => Some(line.clone()),
+        }
+    }
+}
+
 impl<'a> Overlap<'a> {
-    fn measure(&mut self, repeat: &Line<'a>, original: &Line<'a>) {
+    fn subtract(&mut self, repeat: &Line<'a>, original: &Line<'a>) -> Rest<'a> {
+        let mut rest = Rest::Nothing;
         match relate(repeat, original) {
-            Relation::Different => self.exceptions.push(Path::new(&self.path)),
-            Relation::Nested => self.measure_inside(repeat, original),
+            Relation::Different => return self.except(),
+            Relation::Nested => rest = self.subtract_inside(repeat.inside(), original.inside()),
             Relation::Covers => {
                 self.doubts.add(repeat.node);
                 self.doubts.folded |= repeat.node.before() != original.node.before();
                 self.shared += 1;
             }
-            // Secrets and moves look alike whatever they are, so they prove nothing.
+            // Moves and secrets look alike whatever they are, so they prove nothing.
             Relation::Same if repeat.remark().is_some() => {
                 self.doubts.unknown |= repeat.sign == Sign::Unknown;
             }
             Relation::Same => {
                 self.doubts.add(repeat.node);
-                self.shared += usize::from(!matches!(repeat.node.content(), Content::Hidden(_)));
+                let is_hidden = || matches!(repeat.node.content(), Content::Hidden(_));
+                self.shared += usize::from(!(repeat.node.contains_secret() && is_hidden()));
             }
         }
+        if repeat.is_cause && !original.is_cause { Rest::All } else { rest }
     }
 
-    fn measure_inside(&mut self, repeat: &Line<'a>, original: &Line<'a>) {
-        let mut finder = Finder::new(repeat.inside());
-        for original in original.inside().iter().filter(|line| line.sign != Sign::Context) {
-            let Some(budget) = self.budget.checked_sub(1) else { return };
+    fn subtract_inside(&mut self, repeats: &[Line<'a>], originals: &[Line<'a>]) -> Rest<'a> {
+        let mut rests: SmallVec<[_; 8]> = smallvec![Rest::All; repeats.len()];
+        let mut excepted = Vec::new();
+        let mut finder = Finder::new(repeats);
+        for original in originals.iter().filter(|line| line.sign != Sign::Context) {
+            let Some(budget) = self.budget.checked_sub(1) else { return Rest::Nothing };
             self.budget = budget;
-            self.path.push(original.step());
-            match finder.find(original) {
-                Some(repeat) => self.measure(repeat, original),
-                None => self.exceptions.push(Path::new(&self.path)),
-            }
+            let seat = seat(original);
+            self.path.push(seat.0);
+            let found = finder.find(&seat).and_then(|at| repeats.get(at).zip(rests.get_mut(at)));
+            let is_lacking = if let Some((repeat, rest)) = found {
+                *rest = self.subtract(repeat, original);
+                matches!(rest, Rest::Contradiction)
+            } else {
+                self.except();
+                true
+            };
+            excepted.extend(is_lacking.then_some(seat.0));
             self.path.pop();
         }
+        // `except at rule[0]` withdraws all that is said of it: its move, and its edit too.
+        let excepted: Option<HashSet<_>> =
+            (!excepted.is_empty()).then(|| excepted.into_iter().collect());
+        let left = |(line, rest): (&Line<'a>, Rest<'a>)| {
+            let is_excepted =
+                excepted.as_ref().is_some_and(|it| it.contains(&line.step().as_spelled()));
+            if is_excepted { Rest::All } else { rest }.of(line)
+        };
+        let mut lines = repeats.iter().zip(rests).filter_map(left).collect();
+        drop_idle_context(&mut lines);
+        if lines.is_empty() { Rest::Nothing } else { Rest::Some(lines) }
     }
-}
 
-/// Takes out of `repeat` what `original` says too, and returns whether anything is left.
-fn subtract<'a>(repeat: &mut Line<'a>, original: &Line<'a>) -> bool {
-    if repeat.is_cause && !original.is_cause {
-        return true;
+    fn except(&mut self) -> Rest<'a> {
+        self.exceptions.push(Path::new(&self.path));
+        Rest::Contradiction
     }
-    match (relate(repeat, original), &mut repeat.claim) {
-        (Relation::Same | Relation::Covers, _) => false,
-        (Relation::Nested, Claim::Inside { lines, is_whole }) => {
-            // `except at rule[0]` withdraws all that is said of it: its move, and its edit too.
-            let excepted = lacking_steps(lines, original.inside());
-            let mut finder = Finder::new(original.inside());
-            lines.retain_mut(|line| {
-                line.sign == Sign::Context
-                    || excepted.contains(&line.step().as_spelled())
-                    || finder.find(line).is_none_or(|original| subtract(line, original))
-            });
-            *is_whole = false;
-            drop_idle_context(lines);
-            !lines.is_empty()
-        }
-        _ => true,
-    }
-}
-
-/// Returns the step of each line of the original that the repeat lacks.
-fn lacking_steps<'a>(repeat: &[Line<'a>], original: &[Line<'a>]) -> HashSet<Step<'a>> {
-    let mut finder = Finder::new(repeat);
-    let is_lacking = |line: &&Line<'a>| {
-        line.sign != Sign::Context
-            && finder
-                .find(line)
-                .is_none_or(|repeat| matches!(relate(repeat, line), Relation::Different))
-    };
-    original.iter().filter(is_lacking).map(|line| line.step().as_spelled()).collect()
 }
 
 /// Drops the context of each element that has no other line left.
@@ -256,14 +273,20 @@ impl<'l, 'a> Finder<'l, 'a> {
         Self { lines, next: 0, index: None }
     }
 
-    fn find(&mut self, wanted: &Line<'a>) -> Option<&'l Line<'a>> {
-        let wanted = seat(wanted);
-        if self.lines.get(self.next).is_none_or(|line| seat(line) != wanted) {
-            let index =
-                self.index.get_or_insert_with(|| self.lines.iter().map(seat).zip(0..).collect());
-            self.next = *index.get(&wanted)?;
-        }
-        self.next += 1;
-        self.lines.get(self.next - 1)
+    /// Returns the position of the line that has this seat.
+    fn find(&mut self, wanted: &Seat<'a>) -> Option<usize> {
+        // A repeat has a few lines of its own in between, which cost less to pass than an index.
+        const FEW: usize = 16;
+
+        let is_wanted = |line: &Line<'a>| seat(line) == *wanted;
+        let ahead = self.lines.iter().skip(self.next).take(FEW).position(is_wanted);
+        let at = if let Some(distance) = ahead {
+            self.next + distance
+        } else {
+            let index = || self.lines.iter().map(seat).zip(0..).collect();
+            *self.index.get_or_insert_with(index).get(wanted)?
+        };
+        self.next = at + 1;
+        Some(at)
     }
 }

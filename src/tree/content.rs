@@ -94,6 +94,7 @@ impl<T> Sides<T> {
     }
 
     /// Converts each form.
+    #[inline]
     pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Sides<U> {
         match self {
             Self::Kept(both) => Sides::Kept(convert(both)),

@@ -10,12 +10,11 @@ const MOST_NAMED: usize = 4;
 
 impl Selector<'_> {
     /// Returns the fold that counts `node`, unless it gets a line.
-    pub(super) fn fold(&self, node: Node<'_>, scope: Scope) -> Option<Fold> {
+    pub(super) fn fold(&self, node: Node<'_>, step: Step<'_>, scope: Scope) -> Option<Fold> {
         // A root has no name to be listed by, and half of a change would pass for all of it.
-        let step = node.step();
         let is_told_anyway = self.is_expanded
             || scope.is_in_document
-            || step == Step::Whole
+            || matches!(step, Step::Whole)
             || node.contains_cause()
             || scope.is_in_cause && !scope.is_in_new;
         let is_blank = || {

@@ -115,23 +115,26 @@ impl<'a> Selector<'a> {
             return;
         }
         let (step, depth) = (node.step(), self.path.len());
-        self.path.extend(Some(step).filter(|step| *step != Step::Whole));
-        if depth == 0 && step != Step::Whole {
-            scope.folds_unknown = !has_few_unknowns_inside(node);
+        if !matches!(step, Step::Whole) {
+            self.path.push(step);
+            scope.folds_unknown |= depth == 0 && !has_few_unknowns_inside(node);
         }
-        if let Some(fold) = self.fold(node, scope) {
+        if let Some(fold) = self.fold(node, step, scope) {
             self.tallies.count(fold, &self.path);
         } else {
             let is_cause = node.forces_replacement();
             scope.is_in_cause |= is_cause;
             let first = out.len();
-            let line = self.line(node, scope, out);
-            out.extend(line);
-            if is_cause && out.len() == first {
-                let remark = Remark::NoDifference { has_secrets: node.contains_secret() };
-                out.push(Line::remarking(node, Sign::Update, remark));
+            if let Some(line) = self.line(node, scope, out) {
+                out.push(line);
             }
-            out.iter_mut().skip(first).for_each(|line| line.is_cause = is_cause);
+            if is_cause {
+                let remark = Remark::NoDifference { has_secrets: node.contains_secret() };
+                out.extend(
+                    (out.len() == first).then(|| Line::remarking(node, Sign::Update, remark)),
+                );
+                out.iter_mut().skip(first).for_each(|line| line.is_cause = true);
+            }
         }
         self.path.truncate(depth);
     }
@@ -154,10 +157,13 @@ impl<'a> Selector<'a> {
         if node.is_partly_unknown() {
             out.push(Line::remarking(node, Sign::Unknown, Remark::PartlyUnknown));
         }
-        if !matches!(node.content(), Content::Embedded { .. }) {
-            out.extend(node.recoding().map(|it| Line::remarking(node, sign, Remark::Recoded(it))));
+        let content = node.content();
+        if let Some(recoding) =
+            node.recoding().filter(|_| !matches!(content, Content::Embedded { .. }))
+        {
+            out.push(Line::remarking(node, sign, Remark::Recoded(recoding)));
         }
-        let claim = match node.content() {
+        let claim = match content {
             Content::Collection(shape) => self.collection(node, shape, scope, out)?,
             Content::Embedded { .. } => self.document(node, scope, out)?,
             Content::Retyped { before, after } => self.retyped(before, after, scope),

@@ -1,14 +1,15 @@
 //! A value on one row, where it fits.
 
+use super::row::WIDTH;
 use super::wording::{self, UNKNOWN};
 use crate::digest::{Claim, Line, Remark};
 use crate::escape;
-use crate::tree::{Data, Scalar, Text};
+use crate::tree::{Content, Data, Scalar, Text};
 
 /// Returns the one side that a line has, if it takes at most `room` bytes. `...` stands for
 /// members that the line leaves out.
 pub(super) fn value(line: &Line<'_>, room: usize) -> Option<String> {
-    let mut writer = Writer { out: String::new(), room };
+    let mut writer = Writer { out: String::with_capacity(room.min(WIDTH)), room };
     writer.value(line)?;
     Some(writer.out)
 }
@@ -20,7 +21,10 @@ struct Writer {
 
 impl Writer {
     fn value(&mut self, line: &Line<'_>) -> Option<()> {
-        let data = || Some(line.node.after().or(line.node.before())?.data());
+        let data = || match line.node.content() {
+            Content::Scalar(sides) => Some(Data::Scalar(sides.latest())),
+            _ => Some(line.node.after().or(line.node.before())?.data()),
+        };
         match (&line.claim, line.node.shape()) {
             (Claim::Inside { lines, is_whole }, Some(shape)) if shape.is_keyed() => {
                 self.object(lines, *is_whole)?;
