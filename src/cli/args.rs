@@ -64,6 +64,7 @@ pub(crate) enum Command {
 }
 
 #[derive(Debug, Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct DiffArgs {
     /// Plan JSON or a saved binary plan; - is standard input
     #[arg(value_name = "PLAN", default_value = "-", value_hint = clap::ValueHint::FilePath)]

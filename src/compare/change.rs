@@ -4,7 +4,7 @@ use super::sources::Sources;
 use super::{Both, Item, is_same_json, plans, values};
 use crate::input::entry::Trees;
 use crate::span::Span;
-use crate::tree::{Action, Aspect, Change, Difference, Mode};
+use crate::tree::{Action, Aspect, Change, Difference, Import, Mode};
 
 /// A fact about a change that holds no secret, in words. Two that differ must read differently.
 type Fact = fn(&Item<'_>) -> String;
@@ -66,7 +66,7 @@ fn trigger(change: &Change) -> String {
 }
 
 fn import(change: &Change) -> String {
-    match change.import.as_ref().map(crate::tree::Import::quoted_id) {
+    match change.import.as_ref().map(Import::quoted_id) {
         Some(Some(id)) => format!("imported from {id}"),
         Some(None) => "imported by its identity".to_owned(),
         None => "not imported".to_owned(),

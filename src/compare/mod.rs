@@ -46,11 +46,10 @@ use sources::Sources;
 pub fn compare(old: &Plan, new: &Plan, options: &Options) -> Result<Comparison, Error> {
     let (plans, options) = ([old, new], options.clone().policy(Policy::Review));
     let shown = diff_both(plans, &options)?;
-    let mut changes = shown.iter().zip(plans).flat_map(|(diff, plan)| listed(diff, plan));
-    let revealed = (changes.any(|(change, _)| change.root().contains_secret()))
-        .then(|| diff_both(plans, &options.show_sensitive(true)))
-        .transpose()?;
-    drop(changes);
+    let has_secrets = (shown.iter().zip(plans))
+        .any(|(diff, plan)| listed(diff, plan).any(|(change, _)| change.root().contains_secret()));
+    let revealed =
+        has_secrets.then(|| diff_both(plans, &options.show_sensitive(true))).transpose()?;
     let ([old_shown, new_shown], [old_open, new_open]) =
         (&shown, revealed.as_ref().unwrap_or(&shown));
     let mut unpaired = [items(old, old_shown, old_open), items(new, new_shown, new_open)];
@@ -137,15 +136,13 @@ fn items<'a>(plan: &'a Plan, shown: &'a Diff, open: &'a Diff) -> Vec<Item<'a>> {
     let mut items: Vec<_> = listed(shown, plan).zip(listed(open, plan)).map(item).collect();
 
     // Actions run in the order of their places in the configuration, not of the plan's list.
-    let place = |item: &Item<'_>| item.entry.trigger.as_ref().map(|trigger| trigger.place);
-    let start = items.iter().position(|it| it.shown.action == Action::Invoke).unwrap_or_default();
-    let invocations = items.iter().filter(|it| it.shown.action == Action::Invoke).count();
-    let invocations = items.get_mut(start..start + invocations).unwrap_or_default();
-    invocations.sort_by_key(place);
+    let mut triggered: Vec<_> = items.iter_mut().filter(|it| it.entry.trigger.is_some()).collect();
+    triggered.sort_by_key(|it| it.entry.trigger.as_ref().map(|trigger| trigger.place));
     let mut counts = HashMap::<_, usize>::default();
-    for item in invocations.iter_mut().filter(|item| item.entry.trigger.is_some()) {
+    for item in triggered {
         let count = counts.entry(item.occasion()).or_default();
-        item.rank = std::mem::replace(count, *count + 1);
+        item.rank = *count;
+        *count += 1;
     }
     items
 }

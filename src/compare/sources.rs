@@ -11,7 +11,9 @@ use super::trace::{Cause, Purpose, Scope, Tracer};
 use super::{Both, Item};
 use crate::address::Address;
 use crate::input::configuration::{Configuration, Expression, ModuleId, Resource};
-use crate::tree::{Action, Aspect, Content, Difference, Mode, Node, Path, Shape, Step};
+use crate::tree::{
+    Action, Aspect, Content, Difference, Mode, Node, Path, Shape, Step, Syntax, Value,
+};
 use crate::{Plan, provisioners};
 
 type Expressions<'a> = Both<Option<&'a Expression>>;
@@ -132,7 +134,7 @@ fn members<'a, 'n>(
 ) -> impl Iterator<Item = (&'a str, Option<Node<'n>>, Expressions<'a>)> {
     let nodes: BTreeMap<_, _> =
         block.children().filter_map(|it| Some((it.step().key()?, it))).collect();
-    let names = expressions.into_iter().flat_map(|expression| match expression {
+    let names = expressions.into_iter().filter_map(|expression| match expression {
         Some(Expression::Members(members)) => Some(members.keys().map(String::as_str)),
         _ => None,
     });
@@ -163,13 +165,13 @@ fn opaque_parts<'a>(
         (Some(Shape::List), [Some(Elements(old)), Some(Elements(new))])
             if lines_up(node, [old, new]) =>
         {
-            let elements = node.after().into_iter().flat_map(crate::tree::Value::members);
+            let elements = node.after().into_iter().flat_map(Value::members);
             for ((_, element), (old, new)) in elements.zip(old.iter().zip(new)) {
                 opaque_parts(Some(element.node()), [Some(old), Some(new)], parts);
             }
         }
         _ if node.contains_unknown() || matches!(node.content(), Content::WriteOnly) => {
-            parts.push(expressions)
+            parts.push(expressions);
         }
         _ => {}
     }
@@ -180,7 +182,7 @@ fn opaque_parts<'a>(
 fn lines_up(list: Node<'_>, blocks: Both<&Vec<Expression>>) -> bool {
     let length = list.after().map_or(0, |list| list.members().count());
     blocks.iter().all(|blocks| blocks.len() == length)
-        && (length == 1 || list.syntax() == crate::tree::Syntax::Block)
+        && (length == 1 || list.syntax() == Syntax::Block)
 }
 
 /// Compares the `depends_on` of a resource and of the modules that it lies in.

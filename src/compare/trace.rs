@@ -158,10 +158,10 @@ impl<'a> Tracer<'a> {
         match (names.next(), names.next()) {
             (Some("var"), Some(name)) => self.variable(reference, name),
             (Some("module"), Some(call)) => self.outputs(reference, call, names.next()),
-            _ => match self.stored.differs(reference.modules, reference.text, reference.purpose) {
-                true => Err(Cause::value_of(reference.text)),
-                false => Ok(Vec::new()),
-            },
+            _ if self.stored.differs(reference.modules, reference.text, reference.purpose) => {
+                Err(Cause::value_of(reference.text))
+            }
+            _ => Ok(Vec::new()),
         }
     }
 
@@ -187,7 +187,7 @@ impl<'a> Tracer<'a> {
         let [old, new] =
             self.variables.each_ref().map(|all| all.get(name).copied().filter(|_| is_in_root));
         let [old_default, new_default] = declared.map(|it| it?.default);
-        // A variable that is given as null has no entry here, so the defaults count only below the root.
+        // A plan lists the root's variables with their defaults filled in.
         let values = if is_in_root { [old, new] } else { [old_default, new_default] };
         if self.are_equal(values) {
             Ok(Vec::new())
@@ -258,5 +258,5 @@ fn describe(name: &str, expression: Option<&Expression>) -> String {
         Some(Expression::Members(_)) => "a block".to_owned(),
         Some(Expression::Elements(blocks)) => crate::plural::count(blocks.len(), "block"),
     };
-    if name.is_empty() { what } else { format!("{what} for {name}") }
+    if name.is_empty() { what } else { format!("{what} as {name}") }
 }

@@ -1,5 +1,7 @@
 //! Where reading stopped, and what most likely damaged the text there.
 
+use jiter::{JiterError, JiterErrorType, JsonErrorType};
+
 use crate::error::{Cause, Place};
 
 /// How far before a fault the string may start whose closing quote was lost.
@@ -27,6 +29,24 @@ pub(super) enum Flaw {
 impl Fault {
     pub(super) fn new(flaw: Flaw, offset: usize) -> Box<Self> {
         Box::new(Self { flaw, offset, path: String::new() })
+    }
+
+    /// `origin` is where the parser's own text starts.
+    #[cold]
+    pub(super) fn of_parser(error: &JiterError, origin: usize) -> Box<Self> {
+        use JsonErrorType::{
+            EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString, EofWhileParsingValue,
+        };
+        let flaw = match error.error_type {
+            JiterErrorType::JsonError(
+                EofWhileParsingList
+                | EofWhileParsingObject
+                | EofWhileParsingString
+                | EofWhileParsingValue,
+            ) => Flaw::Truncated,
+            _ => Flaw::Syntax,
+        };
+        Self::new(flaw, origin + error.index)
     }
 
     pub(super) fn in_member(mut self: Box<Self>, key: &str) -> Box<Self> {

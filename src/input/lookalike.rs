@@ -45,6 +45,13 @@ pub(super) fn has_plan_key(text: &str) -> bool {
     })
 }
 
+/// Returns where an indented plan starts, if that is at the end of the first line of `rest`.
+pub(super) fn opening_at_line_end(rest: &str) -> Option<usize> {
+    let (line, next) = rest.split_once('\n')?;
+    let prefix = line.trim_end().strip_suffix('{')?;
+    next.trim_start().starts_with("\"format_version\"").then_some(prefix.len())
+}
+
 /// Returns whether what follows a whole object reads as more of it, as after a stray `}`.
 pub(super) fn continues_json(rest: &str) -> bool {
     let rest = rest.trim_start();
@@ -59,11 +66,9 @@ pub(super) fn continues_json(rest: &str) -> bool {
 
 /// Says why the line at `offset` has a plan's key outside any object that can be read.
 pub(super) fn fragment(text: &str, offset: usize, line: &str) -> Cause {
-    let has_prefix = |line: &str| {
-        line.split(['"', '{']).next().is_some_and(|it| it.contains(char::is_alphanumeric))
-    };
-    let earlier = text.get(..offset).unwrap_or_default().lines().rev();
-    let follows_opening = earlier.take(3).any(|it| it.trim_end().ends_with('{') && has_prefix(it));
+    let has_prefix = |line: &str| !line.trim_start().starts_with(['"', '{', '}', ']']);
+    let mut earlier = text.get(..offset).unwrap_or_default().lines();
+    let follows_opening = earlier.any(|it| it.trim_end().ends_with('{') && has_prefix(it));
     let number = line_at(text, offset);
     if line.contains(&format!("\"{ESCAPE}[")) {
         Cause::Colours { line: number }

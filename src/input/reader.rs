@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
+use jiter::{Jiter, JiterError, Peek};
 use serde::de::IgnoredAny;
 use smallvec::SmallVec;
 
@@ -48,7 +48,10 @@ impl<'t> Reader<'t> {
             return self.span().map(|_| None);
         }
         let origin = self.origin;
-        self.jiter.known_str().map(|it| Some(it.to_owned())).map_err(|error| fault(&error, origin))
+        self.jiter
+            .known_str()
+            .map(|it| Some(it.to_owned()))
+            .map_err(|error| Fault::of_parser(&error, origin))
     }
 
     /// Reads a value of a small type, such as a number or a list of strings.
@@ -77,7 +80,7 @@ impl<'t> Reader<'t> {
         }
         let mut elements = Vec::new();
         let mut next = self.jiter.known_array();
-        while next.map_err(|error| fault(&error, self.origin))?.is_some() {
+        while next.map_err(|error| Fault::of_parser(&error, self.origin))?.is_some() {
             elements.push(read(self).map_err(|fault| fault.in_element(elements.len()))?);
             next = self.jiter.array_step();
         }
@@ -144,7 +147,7 @@ impl<'t> Reader<'t> {
     }
 
     fn peek(&mut self) -> Read<Peek> {
-        self.jiter.peek().map_err(|error| fault(&error, self.origin))
+        self.jiter.peek().map_err(|error| Fault::of_parser(&error, self.origin))
     }
 
     fn key(
@@ -152,7 +155,7 @@ impl<'t> Reader<'t> {
         step: impl for<'j> Fn(&'j mut Jiter<'t>) -> Result<Option<&'j str>, JiterError>,
     ) -> Read<Option<Cow<'t, str>>> {
         let (text, origin) = (self.text, self.origin);
-        let key = step(&mut self.jiter).map_err(|error| fault(&error, origin))?;
+        let key = step(&mut self.jiter).map_err(|error| Fault::of_parser(&error, origin))?;
         // Only a key with escapes is not a slice of the text.
         Ok(key.map(|key| match Span::locate(key, text) {
             Some(span) => Cow::Borrowed(span.of(text)),
@@ -176,21 +179,4 @@ fn end_of_value(text: &str, start: usize) -> Read<usize> {
         }
         _ => Err(Fault::new(Flaw::Truncated, text.len())),
     }
-}
-
-#[cold]
-fn fault(error: &JiterError, origin: usize) -> Box<Fault> {
-    use JsonErrorType::{
-        EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString, EofWhileParsingValue,
-    };
-    let flaw = match error.error_type {
-        JiterErrorType::JsonError(
-            EofWhileParsingList
-            | EofWhileParsingObject
-            | EofWhileParsingString
-            | EofWhileParsingValue,
-        ) => Flaw::Truncated,
-        _ => Flaw::Syntax,
-    };
-    Fault::new(flaw, origin + error.index)
 }

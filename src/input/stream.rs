@@ -55,7 +55,7 @@ impl<'t> Search<'t> {
             let (is_suspect, is_echo) = (has_plan_key(line), line.starts_with("::"));
             self.echoes.extend((is_suspect && is_echo).then_some((offset, line)));
             if !is_suspect || is_echo {
-                return Ok(offset + line.len());
+                return Ok(offset + lookalike::opening_at_line_end(rest).unwrap_or(line.len()));
             }
             self.suspect_until = offset + line.len();
         }

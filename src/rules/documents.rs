@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::rule::Values;
 use super::search::{Certainty, Half, Halves, Reach};
+use crate::differ::name_of;
 use crate::input::embedded::{self, Allowance};
 use crate::input::value::{Kind, Value};
 use crate::tree::{Encoding, Evidence, Glimpse, Label, Path, Side, Sides, Step, Text};
@@ -128,7 +129,7 @@ impl Reader<'_> {
         let Some(reach) = reach.after(step) else { return };
         let trail = Trail::Then(trail, step);
         for (at, child) in value.children().enumerate() {
-            let name = crate::differ::name_of(child);
+            let name = name_of(child);
             let label = name.as_deref().map_or(Label::Position, Label::Name);
             let step = if value.kind() == Kind::Object {
                 Step::Key(child.key())

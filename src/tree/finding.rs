@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-pub(crate) use super::path::Progress;
-use super::{Action, Path};
+use super::{Action, Anomaly, Data, Path, Scalar, Text, Value};
 use crate::escape;
 
 /// One place where a [rule or a gate](crate::rules) matches.
@@ -63,7 +62,7 @@ pub enum Evidence {
         after: Option<Glimpse>,
     },
     /// A place where the plan does not fit itself or its schema.
-    Anomaly(super::Anomaly),
+    Anomaly(Anomaly),
 }
 
 /// A value in a few words, safe to print: `"0.0.0.0/0"`, `{...}` or `(sensitive value)`.
@@ -74,9 +73,7 @@ impl Glimpse {
     /// A longer string is cut.
     const CHARACTERS: usize = 80;
 
-    pub(crate) fn of(value: super::Value<'_>) -> Self {
-        use super::{Data, Scalar, Text};
-
+    pub(crate) fn of(value: Value<'_>) -> Self {
         Self(match value.data() {
             Data::Scalar(Scalar::String(text)) => return Self::of_text(text.as_str(), true),
             Data::Scalar(scalar) => scalar.to_string(),

@@ -31,7 +31,7 @@ fn destroy() -> String {
 #[test]
 fn the_nearest_file_in_the_repository_counts() {
     let at_root = ("repo/.plandiff.toml", NO_DESTROY);
-    let cases: [(&str, &[(&str, &str)], &str, i32); 7] = [
+    let cases: [(_, &[_], _, _); 7] = [
         ("here", &[("repo/envs/prod/.plandiff.toml", NO_DESTROY)], "", 3),
         ("at the root", &[at_root], "", 3),
         ("above the root", &[(".plandiff.toml", NO_DESTROY)], "", 0),
@@ -97,4 +97,17 @@ fn a_flag_that_matches_nothing_is_warned_of() {
         "plandiff: warning: --exclude demo_vn.b matches nothing that changes\n"
     );
     assert!(!outcome.success().contains("demo_vm.a"));
+}
+
+#[test]
+fn a_failed_gate_is_in_every_format() {
+    let root = folder(&[("repo/.plandiff.toml", NO_DESTROY)]);
+    for format in plandiff::Format::ALL {
+        let outcome = diff(&root, &format!("--format {format} --only nothing"), &destroy());
+        assert_eq!(outcome.status, 3, "{format}");
+        assert!(
+            outcome.stdout.contains("not from CI") && outcome.stdout.contains("demo_vm.a"),
+            "{outcome:#?}"
+        );
+    }
 }

@@ -116,6 +116,9 @@ fn a_path_reaches_into_a_document_however_the_diff_shows_it() {
     let commented = edit(old, format!("# harmless\n{new}")).plan();
     let expected = [r#"fail v (yaml) spec.modes[0] = "closed" -> "open""#];
     assert_eq!(found("from = 'closed'; to = 'open'", &commented), expected);
+    let named = create(json!({"v": "env:\n- name: A\n  value: x\n- name: B\n  value: x\n"})).plan();
+    let expected = [r#"fail v (yaml) env["B"].value = "x""#];
+    assert_eq!(found(r#"path = 'v.env["B"].value'; to = 'x'"#, &named), expected);
     assert_eq!(found("path = 'v.spec.size'", &commented), [""; 0]);
 }
 

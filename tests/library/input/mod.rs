@@ -32,7 +32,7 @@ fn a_plan_is_read_however_it_was_saved() {
     let plan = plan_to("grüße 𝄞");
     let pretty = format!("{plan:#}\n");
     let marked = format!("\u{feff}{plan}\r\n");
-    let cases: [(_, Vec<u8>); 12] = [
+    let cases: [(_, Vec<u8>); 13] = [
         ("UTF-8 with a mark", marked.clone().into()),
         ("UTF-16 LE", utf16(&marked, u16::to_le_bytes)),
         ("UTF-16 BE", utf16(&marked, u16::to_be_bytes)),
@@ -42,6 +42,7 @@ fn a_plan_is_read_however_it_was_saved() {
         ("log lines", format!("[command]terraform show -json\n{pretty}::debug::exit 0\n").into()),
         ("repeated by a wrapper", format!("{plan}\n::debug::stdout: {plan}\n").into()),
         ("behind a timestamp", format!("2026-03-01T10:00:00Z {plan}\n").into()),
+        ("indented behind a label", format!("[network] {pretty}").into()),
         ("behind a label", format!("[network] {plan}\n").into()),
         ("among JSON logs", format!("{{\"msg\":\"start\"}}\n{plan}\n{{\"msg\":\"end\"}}").into()),
         ("among braces", format!("{{{{ step }}}}\n{plan}\n}} done\n").into()),
