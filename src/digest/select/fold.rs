@@ -14,6 +14,7 @@ impl Selector<'_> {
         // A root has no name to be listed by, and half of a change would pass for all of it.
         let is_told_anyway = self.is_expanded
             || scope.is_in_document
+            || scope.is_in_old
             || matches!(step, Step::Whole)
             || node.contains_cause()
             || scope.is_in_cause && !scope.is_in_new;
