@@ -3,44 +3,111 @@
 use std::cell::OnceCell;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::blank::is_blank;
 use super::size::weight;
 use super::{Claim, Line, Sign};
-use crate::tree::{Edit, Node, Scalar, Step, Value};
+use crate::tree::{Content, Edit, Node, Scalar, Shape, Value};
 
 /// The most [`weight`] that the members of one element may have together.
 const MOST_WEIGHT: usize = 90;
 
-/// The members of all the elements of one list.
+/// The most that one value may have, where nothing lighter tells an element from the others.
+const MOST_WEIGHT_ALONE: usize = 300;
+/// How many levels into an element such a value is looked for.
+const LEVELS: usize = 4;
+
+/// The elements of one list. Most need no context, so nothing is counted until one does.
 pub(super) struct Siblings<'a> {
     list: Node<'a>,
-    /// How many elements have each member. Most lists need no context, and never count them.
-    sharers: OnceCell<HashMap<Member<'a>, usize>>,
+    /// How many elements have each light member.
+    members: OnceCell<Census<'a>>,
+    /// How many have each scalar, heavier and deeper ones included.
+    scalars: OnceCell<Census<'a>>,
 }
 
-type Member<'a> = (Step<'a>, Option<Value<'a>>);
+type Census<'a> = HashMap<Trait<'a>, usize>;
+
+/// A value, with the keys that lead to it from an element.
+type Trait<'a> = (SmallVec<[&'a str; LEVELS]>, Option<Value<'a>>);
 
 impl<'a> Siblings<'a> {
     pub(super) fn new(list: Node<'a>) -> Self {
-        Self { list, sharers: OnceCell::new() }
+        Self { list, members: OnceCell::new(), scalars: OnceCell::new() }
     }
 
     /// Returns a line of what `element` keeps, with what sets it apart from the others first to
     /// be chosen.
     pub(super) fn context(&self, element: Node<'a>) -> Option<Line<'a>> {
-        let sharers = self.sharers.get_or_init(|| {
-            let mut sharers = HashMap::default();
+        let census = self.members.get_or_init(|| {
             let members = self.list.children().flat_map(Node::children);
-            for member in members.filter(|&member| weight(member, MOST_WEIGHT).is_some()) {
-                *sharers.entry(identify(member)).or_default() += 1;
-            }
-            sharers
+            let members = members.filter(|&member| weight(member, MOST_WEIGHT).is_some());
+            census(members.map(|member| trait_of(&[member])))
         });
-        let lines = pick(element, Sign::Context, |member| sharers.get(&identify(member)).copied());
+        let sharers = |member| census.get(&trait_of(&[member])).copied();
+        let mut lines = pick(element, Sign::Context, sharers);
+        let is_alone = self.list.children().nth(1).is_none();
+        if !is_alone && !lines.iter().any(|line| sharers(line.node) == Some(1)) {
+            let is_new = |unique: &Line<'a>| lines.iter().all(|line| line.step() != unique.step());
+            lines.extend(self.unique_scalar(element).filter(is_new));
+            lines.sort_by_key(|line| line.step().key());
+        }
         let claim = (!lines.is_empty()).then_some(Claim::Inside { lines, is_whole: false })?;
         Some(Line::new(element, Sign::Context, claim))
     }
+
+    /// Returns the line that leads to the lightest kept scalar that no other element has.
+    fn unique_scalar(&self, element: Node<'a>) -> Option<Line<'a>> {
+        let census = self.scalars.get_or_init(|| {
+            census(self.list.children().flat_map(scalars).map(|(chain, _)| trait_of(&chain)))
+        });
+        let is_unique = |chain: &[Node<'a>]| {
+            chain.last().is_some_and(|scalar| scalar.edit() == Edit::Keep)
+                && census.get(&trait_of(chain)) == Some(&1)
+        };
+        let unique = scalars(element).into_iter().filter(|(chain, _)| is_unique(chain));
+        let (mut chain, _) = unique.min_by_key(|&(_, weight)| weight)?;
+        let scalar = Line::new(chain.pop()?, Sign::Context, Claim::Value);
+        Some(chain.into_iter().rfold(scalar, |inner, node| {
+            let is_whole = node.children().nth(1).is_none() && !node.contains_ignored();
+            Line::new(node, Sign::Context, Claim::Inside { lines: vec![inner], is_whole })
+        }))
+    }
+}
+
+fn census<'a>(traits: impl Iterator<Item = Trait<'a>>) -> Census<'a> {
+    let mut census = Census::default();
+    for found in traits {
+        *census.entry(found).or_default() += 1;
+    }
+    census
+}
+
+fn trait_of<'a>(chain: &[Node<'a>]) -> Trait<'a> {
+    let keys = chain.iter().filter_map(|node| node.step().key()).collect();
+    (keys, chain.last().and_then(|node| node.after().or(node.before())))
+}
+
+/// Returns the nodes that lead from `element` to each of its scalars, with the scalar's weight.
+fn scalars(element: Node<'_>) -> Vec<(Vec<Node<'_>>, usize)> {
+    let (mut found, mut chain) = (Vec::new(), Vec::new());
+    element.visit(|steps, node| {
+        chain.truncate(steps.len().saturating_sub(1));
+        chain.extend(steps.last().map(|_| node));
+        if matches!(node.content(), Content::Scalar(_))
+            && !is_blank(node)
+            && !node.contains_secret()
+        {
+            found.extend(weight(node, MOST_WEIGHT_ALONE).map(|weight| (chain.clone(), weight)));
+        }
+        // A block may be a list of one. If that is edited, it has a context of its own.
+        let is_block = || node.edit() == Edit::Keep && node.children().nth(1).is_none();
+        let is_open = |shape: Shape| shape.is_keyed() || !steps.is_empty() && is_block();
+        steps.len() < LEVELS && node.shape().is_some_and(is_open)
+    });
+    found.retain(|(chain, _)| !chain.is_empty());
+    found
 }
 
 /// Returns some members of an object that is gone.
@@ -75,10 +142,6 @@ fn pick<'a>(
     members.retain(|&(_, weight)| room.checked_sub(weight).map(|rest| room = rest).is_some());
     members.sort_by_key(|(member, _)| member.step().key());
     members.into_iter().map(|(member, _)| whole(member, sign)).collect()
-}
-
-fn identify(member: Node<'_>) -> Member<'_> {
-    (member.step(), member.after().or(member.before()))
 }
 
 /// Returns the line of a light value that is wholly kept or gone.

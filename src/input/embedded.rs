@@ -135,6 +135,8 @@ fn is_data(text: &str, documents: Value<'_>) -> bool {
     text.contains('\n')
         && !text.contains(['\u{85}', '\u{2028}', '\u{2029}', '\u{feff}'])
         && !text.starts_with("#!")
+        // What looks like JSON and is not has some reader that is neither JSON's nor YAML's.
+        && !text.trim_start().starts_with(['{', '['])
         && roots.peek().is_some()
         && roots.all(is_structure)
 }

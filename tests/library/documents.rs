@@ -156,6 +156,7 @@ fn yaml_is_text_where_a_reader_could_see_more_than_its_values() {
         ),
         ("a line break of YAML 1.1", "a: 1\nb: \"x\"\n", "a: 1\nb: \"x\u{85}\"\n"),
         ("one of two keys is quoted", "a: {on: 1}\nb: {'on': 1}\n", "a: {'on': 1}\nb: {on: 1}\n"),
+        ("it starts like JSON", "{\n\"a\": 1,\n}\n", "{\n\"a\": 1\n,}\n"),
         ("a directive", "%YAML 1.1\n---\na: 1\n", "%YAML 1.2\n---\na: 1\n"),
         ("a block scalar is cut off", "a: 1\nb: |\n  t\n", "a: 1\nb: |\n  t"),
     ];
@@ -174,7 +175,7 @@ fn a_hash_in_a_value_is_no_comment() {
 
 #[test]
 fn scalars_that_yaml_1_1_reads_otherwise_differ_from_their_quoted_forms() {
-    let quoted = ["0X1F", "0O17", "+.inf", "=", "2001-12-14t21:59:43Z"];
+    let quoted = ["0X1F", "0O17", "+.inf", "=", "<<", "2001-12-14t21:59:43Z"];
     let cases = quoted.map(|it| (it.to_owned(), format!("'{it}'")));
     let tagged = [("!!str null", "!!str"), ("!!str ~", "!!str null")];
     for (old, new) in cases.into_iter().chain(tagged.map(|(a, b)| (a.into(), b.into()))) {

@@ -319,3 +319,20 @@ fn an_output_that_becomes_null_says_so() {
         assert_has(&review(&diff, Detail::Folded), &[expected]);
     }
 }
+
+#[test]
+fn context_is_sought_further_in_where_no_small_member_tells() {
+    let long = "a".repeat(100);
+    let cases: [(&dyn Fn(&str, u8) -> Value, String); 3] = [
+        (&|who, n| json!({"arn": format!("{long}{who}"), "n": n}), format!(r#"arn = "{long}y""#)),
+        (
+            &|who, n| json!({"m": [{"p": who, "z": long}], "n": n}),
+            r#"m = [{ p = "y", ... }]"#.into(),
+        ),
+        (&|who, n| json!({"m": {"p": who, "n": n}}), r#"m = { p = "y", ... }"#.into()),
+    ];
+    for (element, expected) in cases {
+        let side = |n| json!({"v": [element("x", 1), element("y", n)]});
+        assert_has(&folded(update(side(1), side(2))), &[&expected]);
+    }
+}

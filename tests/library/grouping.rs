@@ -100,14 +100,14 @@ fn changes_are_called_the_same_only_if_nothing_in_them_may_differ() {
     let cases: [(&dyn Fn(u8) -> Entry, _); 5] = [
         (&|n| update(json!({"id": n, "v": 1}), json!({"id": n, "v": 2})), "the same on both:"),
         (&|_| update(large(0), json!({})), "the same on both:"),
-        (&|n| update(large(n), json!({})), "on both, though folded values may differ:"),
+        (&|n| update(large(n), json!({})), "alike on both, though folded values may differ:"),
         (
             &|n| update(secret(n), secret(n + 2)).marks(json!({"v": true})),
-            "on both, though hidden values may differ:",
+            "alike on both, though hidden values may differ:",
         ),
         (
             &|_| update(json!({"v": 1}), json!({"v": 2})).unknown(json!({"id": true})),
-            "on both, though unknown values may differ:",
+            "alike on both, though unknown values may differ:",
         ),
     ];
     for (change, expected) in cases {

@@ -89,8 +89,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Diffs JSON against what was written as YAML. JSON with a stray comma is YAML too, but
-    /// only its text shows the comma.
+    /// Diffs JSON against what was written as YAML.
     fn half_json(
         &mut self,
         json: &Document<'_>,
@@ -100,8 +99,7 @@ impl Walk<'_> {
     ) -> Option<Encoding> {
         self.recode((!other.trim().is_empty()).then_some(recoding));
         let stream = embedded::yaml_data(other, self.open.len(), self.allowance.as_mut()?)
-            .filter(|stream| stream.subtext().is_some_and(Subtext::is_empty))
-            .filter(|_| !other.trim_start().starts_with(['{', '[']))?;
+            .filter(|stream| stream.subtext().is_some_and(Subtext::is_empty))?;
         let yaml = only_document(stream.root())?;
         let (roots, encoding) = match recoding {
             Recoding::FromJson => (Sides::Changed(json.root(), yaml), Encoding::Yaml),

@@ -102,7 +102,8 @@ impl<'s> Listener<'s> {
         }
         // In Helm and `yamldecode`, a merge overrides the keys above it.
         let open = self.open.last().filter(|open| key == "<<" && open.members > 1);
-        if let Some(keys) = open.and_then(|open| open.keys.clone()) {
+        if let Some(keys) = open.filter(|_| self.room > 0).and_then(|open| open.keys.clone()) {
+            self.room = self.room.saturating_sub(keys.len());
             self.hazard(&keys);
         }
     }

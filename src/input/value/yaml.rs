@@ -80,7 +80,7 @@ impl Reader<'_, '_> {
     fn event(&mut self, event: Event<'_>, source: Range<usize>) -> Result<(), Refusal> {
         match event {
             Event::Scalar(text, style, _, None) if self.wants_key => {
-                let is_ambiguous = text == "<<" || resolve_plain(&text).0 != Kind::String;
+                let is_ambiguous = resolve_plain(&text).0 != Kind::String;
                 let quotes = is_ambiguous.then_some(style != ScalarStyle::Plain);
                 self.listener.key(&text, source, quotes);
                 self.out.key(&text);
@@ -204,9 +204,9 @@ impl Reader<'_, '_> {
 /// Gives an unquoted scalar its kind. Whatever YAML 1.1 or 1.2 reads as other than a string
 /// stays apart from its quoted form, and keeps its spelling.
 fn resolve_plain(text: &str) -> (Kind, &str) {
-    const WORDS: [&str; 14] = [
+    const WORDS: [&str; 15] = [
         "true", "false", "null", "yes", "no", "on", "off", "y", "n", ".inf", "+.inf", "-.inf",
-        ".nan", "=",
+        ".nan", "=", "<<",
     ];
 
     let unsigned = text.trim_start_matches(['+', '-', '_']);

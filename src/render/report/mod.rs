@@ -88,7 +88,7 @@ pub struct Group {
     /// The addresses. There is at least one.
     pub members: Vec<Member>,
     /// If there are several members and any rows, how far the rows hold for all: `the same on
-    /// all 3`, or `on both, though hidden values may differ`.
+    /// all 3`, or `alike on both, though hidden values may differ`.
     pub likeness: Option<String>,
     /// The rows: first those that all the plans share, then those of only some.
     pub parts: Vec<Part>,

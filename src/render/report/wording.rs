@@ -79,7 +79,7 @@ fn repeat(repeat: &Repeat<'_>) -> String {
 pub(super) fn likeness(members: usize, doubts: Doubts) -> String {
     match self::doubts(doubts) {
         None => format!("the same on {}", plural::all(members)),
-        Some(doubts) => format!("on {}, though {doubts}", plural::all(members)),
+        Some(doubts) => format!("alike on {}, though {doubts}", plural::all(members)),
     }
 }
 
