@@ -3,9 +3,9 @@
 use wildmatch::WildMatch;
 
 use super::search::{self, Certainty};
-use crate::ActionKind;
 use crate::filter::AddressPattern;
 use crate::tree::{Change, Diff, Evidence, Finding, Level, Mode, Pattern, Text};
+use crate::{ActionKind, parallel};
 
 /// Every condition must hold. Each is a list of which any item will do, and an empty one is no
 /// condition.
@@ -41,22 +41,28 @@ pub(super) struct Literals(pub(super) Vec<String>);
 
 impl Rule {
     /// Drift and deferred changes are nothing that the apply does, so no rule sees them.
-    pub(super) fn find<'a>(&'a self, diff: &'a Diff) -> impl Iterator<Item = Finding> {
+    pub(super) fn find(&self, diff: &Diff) -> impl Iterator<Item = Finding> + use<> {
         let changes = diff.applied().chain(&diff.outputs).filter(|it| self.changes.include(it));
-        changes.flat_map(move |change| {
-            let found = if self.values.are_asked_for() {
-                search::search(&self.values, change)
-            } else {
-                vec![(Certainty::Sure, Evidence::Action(change.action.clone()))]
-            };
-            found.into_iter().map(move |(certainty, evidence)| Finding {
-                level: if certainty == Certainty::Sure { self.level } else { Level::MayMatch },
-                rule: self.name.clone(),
-                message: self.message.clone(),
-                address: change.address.clone(),
-                evidence,
-            })
-        })
+        let changes: Vec<_> = changes.collect();
+        parallel::map(diff.is_parallel, &changes, |change| self.find_in(change))
+            .into_iter()
+            .flatten()
+    }
+
+    fn find_in(&self, change: &Change) -> Vec<Finding> {
+        let found = if self.values.are_asked_for() {
+            search::search(&self.values, change)
+        } else {
+            vec![(Certainty::Sure, Evidence::Action(change.action.clone()))]
+        };
+        let finding = |(certainty, evidence)| Finding {
+            level: if certainty == Certainty::Sure { self.level } else { Level::MayMatch },
+            rule: self.name.clone(),
+            message: self.message.clone(),
+            address: change.address.clone(),
+            evidence,
+        };
+        found.into_iter().map(finding).collect()
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Diff {
     pub tool_version: Option<String>,
     /// What is not listed.
     pub omitted: Omitted,
-    /// Whether the caller allowed threads, which a digest of this diff then uses too.
+    /// Whether the caller allowed threads, which digests and rules then use too.
     pub(crate) is_parallel: bool,
 }
 
