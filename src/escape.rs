@@ -23,14 +23,19 @@ pub fn is_unsafe(c: char) -> bool {
 }
 
 /// Returns `text` as one line, with every [unsafe](is_unsafe) character but the tab escaped.
+///
+/// So are the characters that draw nothing, and whatever a CI runner would take for a command.
 pub fn line(text: &str) -> Cow<'_, str> {
-    let needs_escape = |c| c != '\t' && is_unsafe(c);
-    if all_bytes(text, is_printable_ascii) || !text.contains(needs_escape) {
+    let is_command = is_github_command(text);
+    if !is_command && is_plain(text, is_printable_ascii) {
         return Cow::Borrowed(text);
     }
     let mut out = String::with_capacity(text.len() + 8);
-    push_escaped(&mut out, text, needs_escape);
-    Cow::Owned(out)
+    let mut is_first_colon = is_command;
+    push_escaped(&mut out, text, |c| {
+        c != '\t' && is_unsafe(c) || c == ':' && std::mem::take(&mut is_first_colon)
+    });
+    if out == text { Cow::Borrowed(text) } else { Cow::Owned(out) }
 }
 
 /// Appends `text` in double quotes, with everything escaped that could not be told by eye.
@@ -42,7 +47,7 @@ pub fn push_quoted(out: &mut String, text: &str) {
 
 /// Appends what [`push_quoted`] puts between the quotes.
 pub(crate) fn push_unquoted(out: &mut String, text: &str) {
-    if all_bytes(text, |byte| is_printable_ascii(byte) && !matches!(byte, b'"' | b'\\')) {
+    if is_plain(text, |byte| is_printable_ascii(byte) && !matches!(byte, b'"' | b'\\')) {
         out.push_str(text);
     } else {
         push_escaped(out, text, |c| matches!(c, '"' | '\\') || is_unsafe(c) || is_invisible(c));
@@ -60,10 +65,58 @@ pub fn push_key(out: &mut String, key: &str) {
 
 /// Returns whether Terraform's language lets `key` stand without quotes.
 pub fn is_identifier(key: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let is_simple = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
     key.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && (all_bytes(key, is_plain)
-            || key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-')))
+        && (all_bytes(key, is_simple)
+            || key.chars().all(|c| c.is_alphanumeric() && !is_filler(c) || matches!(c, '_' | '-')))
+}
+
+/// Returns where the `[` of each `##[`, `##vso[` or `##teamcity[` is. GitHub, Azure Pipelines and
+/// TeamCity act on these anywhere in a line of a log.
+pub(crate) fn commands(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(b'#', bytes).filter_map(move |at| {
+        let rest = bytes.get(at..)?.strip_prefix(b"##")?;
+        let name = rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        (rest.get(name) == Some(&b'[')).then_some(at + 2 + name)
+    })
+}
+
+/// GitHub also acts on a line that is `::name::` after any indentation.
+fn is_github_command(line: &str) -> bool {
+    let rest = line.trim_start().strip_prefix("::");
+    rest.is_some_and(|rest| rest.starts_with(char::is_alphabetic) && rest.contains("::"))
+}
+
+/// Returns whether two texts differ only in variation selectors, which are left in an emoji.
+pub(crate) fn differ_invisibly(old: &str, new: &str) -> bool {
+    old != new && without_selectors(old).eq(without_selectors(new))
+}
+
+fn without_selectors(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|&c| !is_selector(c))
+}
+
+/// Escapes the variation selectors in what was appended to `out` from `start`.
+pub(crate) fn reveal_selectors(out: &mut String, start: usize) {
+    let text = out.split_off(start);
+    text.chars().for_each(|c| if is_selector(c) { push_escape(out, c) } else { out.push(c) });
+}
+
+fn is_selector(c: char) -> bool {
+    matches!(c, '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+}
+
+/// Letters, marks and symbols that draw nothing: the grapheme joiner, the Hangul fillers, two
+/// Khmer vowels and the blank of Braille.
+fn is_filler(c: char) -> bool {
+    "\u{34f}\u{115f}\u{1160}\u{3164}\u{ffa0}\u{17b4}\u{17b5}\u{2800}".contains(c)
+}
+
+/// Returns whether every byte `holds`, and no command needs defusing.
+fn is_plain(text: &str, holds: impl Fn(u8) -> bool) -> bool {
+    all_bytes(text, |byte| holds(byte) && byte != b'#')
+        || all_bytes(text, holds) && commands(text).next().is_none()
 }
 
 fn is_printable_ascii(byte: u8) -> bool {
@@ -83,27 +136,36 @@ fn is_invisible(c: char) -> bool {
         )
 }
 
-fn push_escaped(out: &mut String, text: &str, needs_escape: impl Fn(char) -> bool) {
-    for c in text.chars() {
-        if !needs_escape(c) {
+fn push_escaped(out: &mut String, text: &str, mut needs_escape: impl FnMut(char) -> bool) {
+    let mut commands = commands(text).peekable();
+    let mut follows_symbol = false;
+    for (at, c) in text.char_indices() {
+        // After an emoji or an ideograph, one selector chooses how it is drawn.
+        let draws_nothing = !c.is_ascii() && (is_filler(c) || is_selector(c) && !follows_symbol);
+        if needs_escape(c) || draws_nothing || commands.next_if_eq(&at).is_some() {
+            push_escape(out, c);
+        } else {
             out.push(c);
-            continue;
         }
-        // Writing to a `String` cannot fail.
-        let _ = match c {
-            '"' | '\\' => write!(out, "\\{c}"),
-            '\x07' => out.write_str("\\a"),
-            '\x08' => out.write_str("\\b"),
-            '\t' => out.write_str("\\t"),
-            '\n' => out.write_str("\\n"),
-            '\x0b' => out.write_str("\\v"),
-            '\x0c' => out.write_str("\\f"),
-            '\r' => out.write_str("\\r"),
-            ..='\x7f' => write!(out, "\\x{:02x}", u32::from(c)),
-            '\u{80}'..='\u{ffff}' => write!(out, "\\u{:04x}", u32::from(c)),
-            _ => write!(out, "\\U{:08x}", u32::from(c)),
-        };
+        follows_symbol = !c.is_ascii() && !is_selector(c) && !c.is_lowercase() && !c.is_uppercase();
     }
+}
+
+fn push_escape(out: &mut String, c: char) {
+    // Writing to a `String` cannot fail.
+    let _ = match c {
+        '"' | '\\' => write!(out, "\\{c}"),
+        '\x07' => out.write_str("\\a"),
+        '\x08' => out.write_str("\\b"),
+        '\t' => out.write_str("\\t"),
+        '\n' => out.write_str("\\n"),
+        '\x0b' => out.write_str("\\v"),
+        '\x0c' => out.write_str("\\f"),
+        '\r' => out.write_str("\\r"),
+        ..='\x7f' => write!(out, "\\x{:02x}", u32::from(c)),
+        '\u{80}'..='\u{ffff}' => write!(out, "\\u{:04x}", u32::from(c)),
+        _ => write!(out, "\\U{:08x}", u32::from(c)),
+    };
 }
 
 #[cfg(test)]
@@ -120,12 +182,29 @@ mod tests {
             ("bidirectional override", "\u{202e}x", r#""\u202ex""#),
             ("no-break space", "a\u{a0}b", r#""a\u00a0b""#),
             ("tag character", "\u{e0041}", r#""\U000e0041""#),
+            ("fillers", "a\u{3164}\u{34f}", r#""a\u3164\u034f""#),
+            ("a selector after a letter", "a\u{fe0f}", r#""a\ufe0f""#),
+            ("a selector in an emoji", "⚠\u{fe0f}", "\"⚠\u{fe0f}\""),
             ("letters and emoji stay", "größe ☕", "\"größe ☕\""),
         ];
         for (why, text, expected) in cases {
             let mut out = String::new();
             push_quoted(&mut out, text);
             assert_eq!(out, expected, "{why}");
+        }
+    }
+
+    #[test]
+    fn a_line_is_no_command_of_a_ci_runner() {
+        let cases = [
+            ("GitHub", "  ::error::x", r"  \x3a:error::x"),
+            ("GitHub's older form", "a ###[error]x", r"a ###\x5berror]x"),
+            ("Azure and TeamCity", "##vso[a] ##teamcity[b]", r"##vso\x5ba] ##teamcity\x5bb]"),
+            ("an IPv6 address", "::1 ip6::", "::1 ip6::"),
+            ("a heading", "## [1.0]", "## [1.0]"),
+        ];
+        for (why, text, expected) in cases {
+            assert_eq!(line(text), expected, "{why}");
         }
     }
 

@@ -44,9 +44,37 @@ impl Tokens {
     pub(crate) fn common(&self) -> Vec<Match> {
         let (old, new) = (self.before.len(), self.after.len());
         let anchors = if old.max(new) > WINDOW { ascending(&self.unique()) } else { Vec::new() };
+        let anchored = self.through(&anchors);
+        // A unique line that moves past many repeated ones would have them all rewritten.
+        let direct = without_detours(&anchors, (old, new));
+        let dropped = anchors.len() - direct.len();
+        if dropped == 0 || self.repeated() <= dropped {
+            return anchored;
+        }
+        let direct = self.through(&direct);
+        if direct.len() > anchored.len() { direct } else { anchored }
+    }
+
+    /// Returns how many matches the tokens that are not unique could make.
+    fn repeated(&self) -> usize {
+        let mut counts = vec![[0_usize; 2]; self.count];
+        for (side, tokens) in [&self.before, &self.after].into_iter().enumerate() {
+            for &token in tokens {
+                if let Some(count) = counts.get_mut(token as usize).and_then(|it| it.get_mut(side))
+                {
+                    *count += 1;
+                }
+            }
+        }
+        counts.into_iter().filter(|&counts| counts != [1, 1]).map(|[old, new]| old.min(new)).sum()
+    }
+
+    /// Returns a common subsequence that has all the `anchors`.
+    fn through(&self, anchors: &[Match]) -> Vec<Match> {
+        let (old, new) = (self.before.len(), self.after.len());
         let mut matches = Vec::new();
         let mut from = (0, 0);
-        for anchor in anchors {
+        for &anchor in anchors {
             self.search(from.0..anchor.0, from.1..anchor.1, &mut matches);
             matches.push(anchor);
             from = (anchor.0 + 1, anchor.1 + 1);
@@ -109,6 +137,21 @@ impl Tokens {
         }
         matches.extend((0..suffix).map(|n| (old.end + n, new.end + n)));
     }
+}
+
+/// Leaves out each run of anchors that forces more edits around it than it has items.
+fn without_detours(anchors: &[Match], end: Match) -> Vec<Match> {
+    let shift = |a: Match, b: Match| (a.0 + b.1).abs_diff(a.1 + b.0);
+    let mut kept: Vec<Match> = Vec::new();
+    let mut runs = anchors.chunk_by(|&a, &b| shift(a, b) == 0).peekable();
+    while let Some(run @ [here, ..]) = runs.next() {
+        let from = kept.last().copied().unwrap_or_default();
+        let to = runs.peek().and_then(|next| next.first()).copied().unwrap_or(end);
+        if shift(from, *here) + shift(*here, to) <= shift(from, to) + 2 * run.len() {
+            kept.extend(run);
+        }
+    }
+    kept
 }
 
 fn window<'a>(tokens: &'a [u32], range: &Range<usize>) -> &'a [u32] {
@@ -188,6 +231,20 @@ mod tests {
         after.drain(4 * WINDOW..4 * WINDOW + 5);
         after.insert(3, 8);
         assert_eq!(common(&before, &after), before.len() - 5);
+    }
+
+    #[test]
+    fn unique_items_that_move_do_not_take_the_repeated_ones_with_them() {
+        for moved in [1, 3] {
+            let unique = |from: usize, count: usize| from..from + count;
+            let repeated = || (0..3 * WINDOW).map(|at| at % 10);
+            let before: Vec<_> =
+                unique(100, 50).chain(unique(10, moved)).chain(repeated()).collect();
+            let mut after: Vec<_> =
+                unique(100, 50).chain(repeated()).chain(unique(10, moved)).collect();
+            after.insert(50, 99);
+            assert_eq!(common(&before, &after), before.len() - moved);
+        }
     }
 
     #[test]

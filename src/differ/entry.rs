@@ -1,7 +1,8 @@
 //! Diffs one entry of a plan.
 
 use super::context::{Context, Listed, Section};
-use super::cursor::{Blanks, Cursor, Relevance};
+use super::cursor::{Cursor, Relevance};
+use super::dialect::Dialect;
 use super::paths::{PathSet, Paths};
 use super::secrets::Secrets;
 use super::subject::Subject;
@@ -79,7 +80,7 @@ pub(super) fn diff(
     }
 
     let import = subject.importing().map(|importing| {
-        let mut walk = Walk::new(Policy::Terraform, secrecy, &entry.address);
+        let mut walk = Walk::new(Dialect::of(Policy::Terraform), secrecy, &entry.address);
         walk.node(Step::Whole, &mut Cursor::new(None, Some(importing)), Flags::NONE);
         Import { generates_config: entry.generates_config, tree: walk.tree.finish() }
     });
@@ -130,25 +131,23 @@ fn walk<'a>(
     relevant: Option<Paths<'a>>,
     secrecy: Secrecy<'a>,
 ) -> Walk<'a> {
-    let policy = context.options.policy;
-    let run = |blanks| {
+    let run = |dialect| {
         let relevance = relevant.map_or(Relevance::All, Relevance::Along);
-        let mut cursor = Cursor { relevance, blanks, ..subject.cursor() };
+        let mut cursor = Cursor { relevance, ..subject.cursor() };
         if *action == Action::Forget {
             cursor.freeze();
         }
-        let mut walk = Walk::new(policy, secrecy, &subject.entry.address);
+        let mut walk = Walk::new(dialect, secrecy, &subject.entry.address);
         let values = cursor.values().map(Value::document_size).max().unwrap_or_default();
         walk.tree.reserve(values + values / 8);
         walk.node(Step::Whole, &mut cursor, Flags::NONE);
         walk
     };
-    let walk = run(Blanks::Null);
-    let is_unexplained = policy == Policy::Terraform
-        && *action == Action::Update
-        && relevant.is_none()
-        && walk.tree.root().edit() == Edit::Keep;
-    if is_unexplained { run(Blanks::Exact) } else { walk }
+    let dialect = Dialect::of(context.options.policy);
+    let walk = run(dialect);
+    let is_unexplained =
+        *action == Action::Update && relevant.is_none() && walk.tree.root().edit() == Edit::Keep;
+    dialect.stricter().filter(|_| is_unexplained).map_or(walk, run)
 }
 
 fn index(entry: &Entry, text: &str) -> Option<InstanceKey> {

@@ -3,6 +3,7 @@
 mod configured;
 mod context;
 mod cursor;
+mod dialect;
 mod entry;
 mod guide;
 mod options;

@@ -67,6 +67,15 @@ pub(crate) struct Stored {
     pub(super) is_redacted: bool,
 }
 
+impl Stored {
+    pub(crate) fn blank_as_null(self) -> Self {
+        Self {
+            kind: if self.span.range().is_empty() { ValueKind::Null } else { self.kind },
+            ..self
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Flags(u16);
 

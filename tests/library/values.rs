@@ -102,3 +102,45 @@ fn no_format_holds_a_control_or_bidirectional_character() {
         assert_eq!(raw, None, "{format}:\n{text:?}");
     }
 }
+
+#[test]
+fn an_inserted_block_starts_and_ends_where_a_person_would_put_it() {
+    let cases = [
+        ("braces", "a {\n  x\n}\n", "b {\n  x\n}\n", "c {\n  x\n}\n"),
+        (
+            "a shared first line",
+            "location {\n  a\n}\n\n",
+            "location {\n  b\n}\n\n",
+            "location {\n  c\n}\n",
+        ),
+        ("tags", "<r>\n <i>a</i>\n</r>\n", "<r>\n <i>b</i>\n</r>\n", "<r>\n <i>c</i>\n</r>\n"),
+    ];
+    for (why, first, block, last) in cases {
+        let [short, long] = ["", block].map(|block| json!({"v": format!("{first}{block}{last}")}));
+        for change in [update(short.clone(), long.clone()), update(long, short)] {
+            let diff = change.plan().diff();
+            let lines = diff.resources[0].root().get("v").unwrap().children();
+            let changed =
+                lines.filter(|line| line.is_noteworthy()).map(|line| line.text().unwrap());
+            let changed: Vec<_> = changed.map(|text| text.latest().as_str()).collect();
+            assert_eq!(changed, block.lines().collect::<Vec<_>>(), "{why}");
+        }
+    }
+}
+
+#[test]
+fn a_character_that_draws_nothing_is_escaped_where_it_is_the_change() {
+    let cases = [
+        ("☕", "☕\u{fe0f}", r"\ufe0f"),
+        ("admin", "admin\u{3164}", r"\u3164"),
+        ("a", "a\u{34f}", r"\u034f"),
+    ];
+    for (old, new, escaped) in cases {
+        for around in ["_", "x\nrole _ here\n"] {
+            let [old, new] = [old, new].map(|text| json!({"v": around.replace('_', text)}));
+            for (format, text) in crate::support::every_format(&update(old, new).plan().diff()) {
+                assert!(text.contains(escaped) || format == "json", "{format}:\n{text}");
+            }
+        }
+    }
+}

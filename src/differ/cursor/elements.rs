@@ -1,6 +1,6 @@
 //! The cursor's step into the elements of two arrays.
 
-use super::{Blanks, Cursor, marking};
+use super::{Cursor, marking};
 use crate::differ::guide::Role;
 use crate::differ::pairing::Pair;
 use crate::differ::paths::Paths;
@@ -90,7 +90,6 @@ impl<'a> Elements<'a> {
                 .element(Some(position).filter(|&at| pair.after.is_none_or(|new| new == at))),
             role: Role::VALUE,
             is_in_one_sided: parent.presence() != Edit::Keep,
-            blanks: parent.blanks.min(Blanks::SpelledNull),
             ..*parent
         };
         child.narrow_relevance(follow);

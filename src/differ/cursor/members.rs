@@ -1,6 +1,6 @@
 //! The cursor's step into the members of two objects.
 
-use super::{Blanks, Cursor, marking, present};
+use super::{Cursor, marking, present};
 use crate::input::value::Value;
 use crate::tree::Edit;
 
@@ -52,16 +52,7 @@ impl<'a> Iterator for Members<'_, 'a> {
             role,
             key,
             is_in_one_sided: parent.presence() != Edit::Keep,
-            blanks: if parent.guide.is_modern_block() { Blanks::Exact } else { parent.blanks },
         };
-
-        if child.blanks == Blanks::SpelledNull
-            && !child.is_in_one_sided
-            && child.values().count() == 1
-            && child.values().all(|v| v.as_str() == Some(""))
-        {
-            child.blanks = Blanks::Exact;
-        }
         child.narrow_relevance(|paths| paths.key(key));
         Some(child)
     }

@@ -1,7 +1,6 @@
 //! One position in all five trees, both path sets and the schema at once.
 //!
-//! Every mismatch of kinds is met in [`Cursor::fit`], which leaves the cursor consistent, so
-//! the walk cannot meet one.
+//! [`Cursor::fit`] settles where these disagree in kind, before the walk looks at a value.
 
 mod elements;
 mod exposure;
@@ -32,19 +31,8 @@ pub(super) struct Cursor<'a> {
     pub(super) role: Role,
     /// The nearest key on the way here.
     pub(super) key: &'a str,
-    pub(super) blanks: Blanks,
     /// Whether the parent is wholly new or gone.
     pub(super) is_in_one_sided: bool,
-}
-
-/// How a declared `""` is read.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Blanks {
-    /// As null: the provider may use the legacy SDK, to which the two are one value.
-    Null,
-    /// As null, as Terraform prints it in lists and in old values, unless it changes to or from null.
-    SpelledNull,
-    Exact,
 }
 
 /// Which drift is of interest.
@@ -69,7 +57,6 @@ impl<'a> Cursor<'a> {
             guide: Guide::Dynamic,
             role: Role::VALUE,
             key: "",
-            blanks: Blanks::Exact,
             is_in_one_sided: false,
         }
     }
@@ -151,7 +138,6 @@ impl<'a> Cursor<'a> {
 
     pub(super) fn freeze(&mut self) {
         (self.after, self.unknown, self.relevance) = (self.before, None, Relevance::Nothing);
-        self.blanks = self.blanks.min(Blanks::SpelledNull);
     }
 }
 

@@ -1,8 +1,8 @@
 //! A visit to every place of a change, for those who look at values and build no tree.
 
 use super::{Cursor, Elements, present};
+use crate::differ::dialect::Dialect;
 use crate::differ::guide::Guide;
-use crate::differ::{Policy, pairing};
 use crate::input::value::{Kind, Value};
 
 impl Cursor<'_> {
@@ -27,7 +27,7 @@ impl Cursor<'_> {
             }
             _ => {
                 let (elements, shape) = (Elements::of(&self), self.guide.shape(Kind::Array));
-                let pairs = pairing::elements(Policy::Review, shape, &self, &elements).pairs;
+                let pairs = Dialect::Review.pair_elements(&self, &elements).pairs;
                 let exposure = elements.exposure(&self, shape, || pairs.clone());
                 for &pair in &pairs {
                     exposure.cover(elements.cursor(&self, pair), pair).survey(visit);

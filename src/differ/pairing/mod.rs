@@ -1,14 +1,14 @@
 //! Decides which old element becomes which new one.
 
+mod blocks;
 mod key;
 pub(super) mod names;
-mod review;
+pub(super) mod review;
 mod similarity;
-mod terraform;
+pub(super) mod terraform;
 
-use super::Policy;
 use super::cursor::{Cursor, Element, Elements};
-use crate::input::value::{Kind, Value};
+use crate::input::value::Value;
 use crate::sequence::{Match, Tokens, gaps};
 use crate::tree::{Label, Shape, Step};
 
@@ -55,35 +55,23 @@ pub(super) struct Pairing<'a> {
     pub(super) key: Option<&'a str>,
 }
 
-pub(super) fn elements<'a>(
-    policy: Policy,
-    shape: Shape,
+/// Returns the pairs of a list that leaves no choice.
+pub(super) fn trivial<'a>(
     list: &Cursor<'_>,
     elements: &Elements<'a>,
-) -> Pairing<'a> {
-    let guide = list.guide;
+    shape: Shape,
+) -> Option<Pairing<'a>> {
+    let (old, new) = elements.lengths();
     let are_identical = list.unknown.is_none()
         && list.before.zip(list.after).is_some_and(|(old, new)| old.is_spelled_like(new));
-    let (old, new) = elements.lengths();
-    let pairs = match policy {
-        _ if are_identical => (0..old).map(|at| Pair::certain((at, at))).collect(),
-        _ if old == 0 || new == 0 || (old, new, shape) == (1, 1, Shape::List) => {
-            by_position((old, new)).collect()
-        }
-        Policy::Review => return review::pair(elements, shape),
-        Policy::Terraform if shape == Shape::Set => terraform::set(elements),
-        Policy::Terraform if guide.is_positional() => terraform::positions(elements),
-        Policy::Terraform => terraform::list(elements, guide.element(None).shape(Kind::Object)),
+    let pairs = if are_identical {
+        (0..old).map(|at| Pair::certain((at, at))).collect()
+    } else if old == 0 || new == 0 || (old, new, shape) == (1, 1, Shape::List) {
+        by_position((old, new)).collect()
+    } else {
+        return None;
     };
-    Pairing { pairs, key: None }
-}
-
-/// Pairs equal lines, and leaves every other line alone.
-pub(super) fn lines(policy: Policy, tokens: &Tokens) -> Vec<Pair> {
-    match policy {
-        Policy::Review => aligned(tokens.common(), tokens, |_| false),
-        Policy::Terraform => terraform::lines(tokens),
-    }
+    Some(Pairing { pairs, key: None })
 }
 
 fn by_position((old, new): (usize, usize)) -> impl Iterator<Item = Pair> {

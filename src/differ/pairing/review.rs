@@ -1,13 +1,23 @@
 //! Pairs elements as a reader would: the equal ones, then by name, by key and by likeness.
 
 use super::names::{self, Source};
-use super::{Pair, Pairing, by_content, equal_anywhere, key, similarity, tokens, values};
+use super::{
+    Pair, Pairing, aligned, blocks, by_content, equal_anywhere, key, similarity, tokens, values,
+};
 use crate::differ::cursor::Elements;
 use crate::input::value::Value;
-use crate::sequence::{Match, ascending, gaps};
+use crate::sequence::{Match, Tokens, ascending, gaps};
 use crate::tree::Shape;
 
-pub(super) fn pair<'a>(elements: &Elements<'a>, shape: Shape) -> Pairing<'a> {
+/// Pairs equal lines, and leaves every other line alone.
+pub(in crate::differ) fn lines(old: &[&str], new: &[&str]) -> Vec<Pair> {
+    let tokens = Tokens::new(old, new);
+    let mut matches = tokens.common();
+    blocks::settle(&mut matches, old, new);
+    aligned(matches, &tokens, |_| false)
+}
+
+pub(in crate::differ) fn pair<'a>(elements: &Elements<'a>, shape: Shape) -> Pairing<'a> {
     let (old, new) = elements.lengths();
     let mut found = Found { taken: vec![false; old], partners: vec![None; new] };
     let content = by_content(elements);

@@ -1,13 +1,23 @@
 //! The pairings that Terraform's output shows.
 
-use super::{Pair, aligned, by_content, by_position, equal_anywhere, tokens, values};
+use super::{Pair, Pairing, aligned, by_content, by_position, equal_anywhere, tokens, values};
 use crate::differ::cursor::Elements;
+use crate::differ::guide::Guide;
 use crate::input::value::{Kind, Value};
 use crate::sequence::{Match, Tokens, gaps};
 use crate::tree::Shape;
 
+pub(in crate::differ) fn pair<'a>(elements: &Elements<'a>, guide: Guide<'_>) -> Pairing<'a> {
+    let pairs = match guide.shape(Kind::Array) {
+        Shape::Set => set(elements),
+        _ if guide.is_positional() => positions(elements),
+        _ => list(elements, guide.element(None).shape(Kind::Object)),
+    };
+    Pairing { pairs, key: None }
+}
+
 /// Equal elements are kept. Any other is deleted or created, never edited.
-pub(super) fn set(elements: &Elements<'_>) -> Vec<Pair> {
+fn set(elements: &Elements<'_>) -> Vec<Pair> {
     let (old, new) = elements.lengths();
     let tokens = tokens(elements, |_, _, element| element.known());
     let mut pairs: Vec<Pair> = (0..old).map(Pair::deleted).collect();
@@ -21,13 +31,13 @@ pub(super) fn set(elements: &Elements<'_>) -> Vec<Pair> {
     pairs
 }
 
-pub(super) fn positions(elements: &Elements<'_>) -> Vec<Pair> {
+fn positions(elements: &Elements<'_>) -> Vec<Pair> {
     by_position(elements.lengths()).collect()
 }
 
 /// Between equal elements, objects that face each other are edits. Maps are not: `keyed` says
 /// which of the two the elements are.
-pub(super) fn list(elements: &Elements<'_>, keyed: Shape) -> Vec<Pair> {
+fn list(elements: &Elements<'_>, keyed: Shape) -> Vec<Pair> {
     let tokens = by_content(elements);
     if is_edited_in_place(&tokens) {
         return positions(elements);
@@ -38,7 +48,8 @@ pub(super) fn list(elements: &Elements<'_>, keyed: Shape) -> Vec<Pair> {
     })
 }
 
-pub(super) fn lines(tokens: &Tokens) -> Vec<Pair> {
+pub(in crate::differ) fn lines(old: &[&str], new: &[&str]) -> Vec<Pair> {
+    let tokens = &Tokens::new(old, new);
     if !is_edited_in_place(tokens) {
         return aligned(earliest_common(tokens), tokens, |_| false);
     }

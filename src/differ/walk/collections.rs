@@ -1,11 +1,10 @@
 //! The walk's step into objects and arrays.
 
 use super::{Outcome, Walk};
-use crate::differ::Policy;
-use crate::differ::cursor::Elements;
-use crate::differ::cursor::{Cursor, Fit, Relevance};
+use crate::differ::cursor::{Cursor, Elements, Fit, Relevance};
+use crate::differ::dialect::Dialect;
 use crate::differ::pairing::names::{self, Labelled};
-use crate::differ::pairing::{self, Pair, Pairing};
+use crate::differ::pairing::{Pair, Pairing};
 use crate::differ::paths::Paths;
 use crate::input::value::Kind;
 use crate::tree::store::{Body, Flags, Slot};
@@ -14,17 +13,18 @@ use crate::tree::{Edit, Label, Node, Shape, Step};
 impl Walk<'_> {
     pub(super) fn object(&mut self, cursor: &Cursor<'_>) -> Outcome {
         for mut member in cursor.members() {
-            self.node(Step::Key(member.key), &mut member, Flags::NONE);
+            let dialect = self.dialect.of_member(cursor, &member);
+            self.node_in(dialect, Step::Key(member.key), &mut member, Flags::NONE);
         }
         (cursor.presence(), Body::Collection(cursor.guide.shape(Kind::Object)))
     }
 
     pub(super) fn array(&mut self, cursor: &mut Cursor<'_>, fit: &mut Fit) -> Outcome {
         let shape = cursor.guide.shape(Kind::Array);
-        let (elements, Pairing { pairs, key }) = self.pair(cursor, shape);
-        let exposure = elements.exposure(cursor, shape, || match self.policy {
-            Policy::Review => pairs.clone(),
-            Policy::Terraform => pairing::elements(Policy::Review, shape, cursor, &elements).pairs,
+        let (elements, Pairing { pairs, key }) = self.pair(cursor);
+        let exposure = elements.exposure(cursor, shape, || match self.dialect {
+            Dialect::Review => pairs.clone(),
+            Dialect::Terraform(_) => Dialect::Review.pair_elements(cursor, &elements).pairs,
         });
         let (mut named, mut slots) = (0, Vec::with_capacity(pairs.len()));
         for (at, &pair) in pairs.iter().enumerate() {
@@ -37,9 +37,9 @@ impl Walk<'_> {
             }
             named += usize::from(!element.causes.is_empty());
             let is_frozen = matches!(element.relevance, Relevance::Nothing);
-            if !is_frozen || pair.before.is_some() || self.policy == Policy::Terraform {
+            if !is_frozen || pair.before.is_some() || self.dialect.lists_irrelevant_elements() {
                 let flags = Flags::NONE.with(Flags::MOVED, pair.is_moved && !is_frozen);
-                slots.push(self.node(pair.step(), &mut element, flags));
+                slots.push(self.node_in(self.dialect.afresh(), pair.step(), &mut element, flags));
             }
         }
         self.label(&slots, shape, key);
@@ -66,22 +66,20 @@ impl Walk<'_> {
     }
 
     /// Returns whether a shifted element is no cause, though a path names its old position.
-    /// Terraform labels it all the same where it prints it, which is next to a change.
     fn is_bystander(&self, element: &Cursor<'_>, pairs: &[Pair], at: usize) -> bool {
-        let mut neighbours = pairs.iter().skip(at.saturating_sub(1)).take(at.min(1) + 2);
+        let neighbours =
+            pairs.get(at.saturating_sub(1)..pairs.len().min(at + 2)).unwrap_or_default();
         element.before == element.after
             && element.unknown.is_none()
-            && (self.policy == Policy::Review || neighbours.all(|pair| pair.is_certain))
+            && !self.dialect.blames_shifted(neighbours)
     }
 
-    fn pair<'a>(&self, cursor: &mut Cursor<'a>, shape: Shape) -> (Elements<'a>, Pairing<'a>) {
-        let has_positions =
-            shape == Shape::List && (self.policy == Policy::Review || cursor.guide.is_positional());
-        if !has_positions && matches!(cursor.relevance, Relevance::Along(_)) {
-            cursor.relevance = Relevance::All;
+    fn pair<'a>(&self, list: &mut Cursor<'a>) -> (Elements<'a>, Pairing<'a>) {
+        if !self.dialect.follows_positions(list) && matches!(list.relevance, Relevance::Along(_)) {
+            list.relevance = Relevance::All;
         }
-        let elements = Elements::of(cursor);
-        let pairing = pairing::elements(self.policy, shape, cursor, &elements);
+        let elements = Elements::of(list);
+        let pairing = self.dialect.pair_elements(list, &elements);
         (elements, pairing)
     }
 }

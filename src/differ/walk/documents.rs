@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::{Outcome, Walk};
-use crate::differ::Policy;
 use crate::differ::cursor::Cursor;
 use crate::differ::secrets::Copies;
 use crate::input::embedded::{self, Allowance};
@@ -24,28 +23,28 @@ impl Walk<'_> {
         let mut allowance = self.allowance.unwrap_or_else(|| {
             Allowance::for_text(cursor.values().map(|value| value.text().len()).sum())
         });
-        let is_wanted = match self.policy {
-            Policy::Terraform => cursor.values().any(|value| value.text().starts_with(['{', '['])),
-            Policy::Review => {
-                let may_hold = |value: Value<'_>| match values {
-                    Sides::Changed(..) => true,
-                    Sides::Created(_) => embedded::may_be_json_or_base64(value.text()),
-                    // A policy that is dropped or becomes unknown is read. A destroyed one is not.
-                    Sides::Deleted(text) if !cursor.is_in_one_sided => {
-                        text.text().starts_with(['{', '['])
-                    }
-                    Sides::Kept(_) | Sides::Deleted(_) => false,
-                };
-                cursor.values().all(|value| value.kind() == Kind::String && may_hold(value))
-            }
+        let reads_only_json = self.dialect.reads_only_json();
+        let opens_json = |value: Value<'_>| value.text().starts_with(['{', '[']);
+        let may_hold = |value: Value<'_>| match values {
+            Sides::Changed(..) => true,
+            Sides::Created(_) => embedded::may_be_json_or_base64(value.text()),
+            // A policy that is dropped or becomes unknown is read. A destroyed one is not.
+            Sides::Deleted(_) => !cursor.is_in_one_sided && opens_json(value),
+            Sides::Kept(_) => false,
+        };
+        let is_wanted = if reads_only_json {
+            cursor.values().any(opens_json)
+        } else {
+            cursor.values().all(|value| value.kind() == Kind::String && may_hold(value))
         };
         if !is_wanted || !allowance.enter() {
             return None;
         }
         self.allowance = Some(allowance);
-        let outcome = match self.policy {
-            Policy::Terraform => self.terraform_json(cursor, texts),
-            Policy::Review => self.unfold(texts, cursor.key).map(Ok),
+        let outcome = if reads_only_json {
+            self.json_alone(cursor, texts)
+        } else {
+            self.unfold(texts, cursor.key).map(Ok)
         };
         self.allowance = self.allowance.filter(|_| !is_outermost).map(Allowance::leave);
         Some(match outcome? {
@@ -54,7 +53,7 @@ impl Walk<'_> {
         })
     }
 
-    fn terraform_json(
+    fn json_alone(
         &mut self,
         cursor: &Cursor<'_>,
         texts: Sides<&str>,

@@ -4,10 +4,9 @@ mod collections;
 mod documents;
 mod hiding;
 mod scalars;
-mod terraform;
 
-use super::Policy;
-use super::cursor::{Blanks, Cursor, Fit, present};
+use super::cursor::{Cursor, Fit, present};
+use super::dialect::Dialect;
 use super::paths::Paths;
 use super::secrets::Scope;
 use crate::input::embedded::Allowance;
@@ -27,7 +26,7 @@ pub(super) enum Secrecy<'a> {
 }
 
 pub(super) struct Walk<'a> {
-    policy: Policy,
+    dialect: Dialect,
     secrecy: Secrecy<'a>,
     address: &'a str,
     /// The nodes that are being built, from the root down.
@@ -42,9 +41,9 @@ pub(super) struct Walk<'a> {
 type Outcome = (Edit, Body);
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(policy: Policy, secrecy: Secrecy<'a>, address: &'a str) -> Self {
+    pub(super) fn new(dialect: Dialect, secrecy: Secrecy<'a>, address: &'a str) -> Self {
         Self {
-            policy,
+            dialect,
             secrecy,
             address,
             open: Vec::new(),
@@ -61,7 +60,8 @@ impl<'a> Walk<'a> {
         let is_unset = cursor.values().next().is_none() && cursor.unknown.is_none();
         let (slot, mut fit) = self.enter(step, cursor);
         let (edit, body) = self.content(cursor, &mut fit);
-        // A path that got this far and labelled nothing must not be lost.
+        // A cause may point below a value that has no children here: `rule[0].port`, when `rule`
+        // is hidden. The deepest value that it reached takes the label.
         let is_leaf = !matches!(body, Body::Collection(_) | Body::Unknown);
         let flags = flags
             .with(Flags::CAUSE, fit.is_cause || is_leaf && !cursor.causes.is_empty())
@@ -74,11 +74,24 @@ impl<'a> Walk<'a> {
         slot
     }
 
+    fn node_in(
+        &mut self,
+        dialect: Dialect,
+        step: Step<'_>,
+        cursor: &mut Cursor<'_>,
+        flags: Flags,
+    ) -> Slot {
+        let outer = std::mem::replace(&mut self.dialect, dialect);
+        let slot = self.node(step, cursor, flags);
+        self.dialect = outer;
+        slot
+    }
+
     fn enter(&mut self, step: Step<'_>, cursor: &mut Cursor<'_>) -> (Slot, Fit) {
         if matches!(self.secrecy, Secrecy::Open) {
             cursor.role.is_sensitive = false;
         }
-        self.drop_what_terraform_ignores(cursor);
+        self.dialect.drop_what_is_ignored(cursor);
         let mut anomalies = Vec::new();
         let mut fit = cursor.fit(&mut |anomaly| anomalies.push(anomaly));
         fit.is_secret &= !matches!(self.secrecy, Secrecy::Open);
@@ -103,7 +116,7 @@ impl<'a> Walk<'a> {
         }
         let is_open = matches!(self.secrecy, Secrecy::Open);
         let is_secret = fit.is_secret || cursor.role.is_write_only && !is_open;
-        if is_secret && !self.counts_hidden_blocks(cursor) {
+        if is_secret && !self.dialect.counts_hidden_blocks(cursor) {
             if let Some(outcome) = self.hide(cursor, fit.is_partly_unknown) {
                 return outcome;
             }
@@ -113,11 +126,11 @@ impl<'a> Walk<'a> {
         if cursor.is_unknown() {
             return self.unknown(cursor, fit);
         }
-        if let Some(shape) = self.null_as_empty(cursor) {
+        if let Some(shape) = self.dialect.null_as_empty(cursor) {
             return (Edit::Keep, Body::Collection(shape));
         }
         match (cursor.before.map(Value::kind), cursor.after.map(Value::kind)) {
-            (Some(old), Some(new)) if old != new && !self.is_plain_null(cursor) => {
+            (Some(old), Some(new)) if old != new && !self.dialect.is_plain_null(cursor) => {
                 self.retyped(cursor)
             }
             (Some(Kind::Object), _) | (_, Some(Kind::Object)) => self.object(cursor),
@@ -133,18 +146,16 @@ impl<'a> Walk<'a> {
     fn unknown(&mut self, cursor: &Cursor<'_>, fit: &mut Fit) -> Outcome {
         if present(cursor.before).is_some() {
             let causes = if fit.is_cause { Paths::default() } else { cursor.causes.deeper() };
-            let blanks = cursor.blanks.min(Blanks::SpelledNull);
-            self.node(
+            self.node_in(
+                self.dialect.afresh(),
                 Step::Whole,
-                &mut Cursor { causes, blanks, ..cursor.old_half() },
+                &mut Cursor { causes, ..cursor.old_half() },
                 Flags::NONE,
             );
         } else {
             fit.is_cause |= !cursor.causes.is_empty();
         }
-        let before =
-            if self.policy == Policy::Terraform { present(cursor.before) } else { cursor.before };
-        (if before.is_some() { Edit::Update } else { Edit::Create }, Body::Unknown)
+        (self.dialect.edit_to_unknown(cursor.before), Body::Unknown)
     }
 
     fn retyped(&mut self, cursor: &Cursor<'_>) -> Outcome {

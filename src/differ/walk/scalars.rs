@@ -1,11 +1,11 @@
 //! The walk's end: scalars, and the lines of a text.
 
+use std::ops::Range;
+
 use super::{Outcome, Secrecy, Walk};
 use crate::differ::cursor::Cursor;
 use crate::differ::secrets::Copies;
-use crate::differ::{Policy, pairing};
 use crate::input::value::{Kind, Value};
-use crate::sequence::Tokens;
 use crate::tree::store::{Body, Flags, Stored};
 use crate::tree::{Sides, Syntax, ValueKind};
 
@@ -14,6 +14,16 @@ use crate::tree::{Sides, Syntax, ValueKind};
 struct Side<'a> {
     value: Value<'a>,
     copies: &'a Copies,
+}
+
+impl<'a> Side<'a> {
+    /// Returns the place and the text of each line in `range`.
+    fn lines(self, range: Range<usize>) -> (Vec<Range<usize>>, Vec<&'a str>) {
+        let text = self.value.text();
+        let lines = self.copies.lines(text, range);
+        let texts = lines.iter().map(|line| text.get(line.clone()).unwrap_or_default()).collect();
+        (lines, texts)
+    }
 }
 
 impl Walk<'_> {
@@ -42,15 +52,10 @@ impl Walk<'_> {
         if any(|side| side.copies.covers(side.value.text())) {
             return self.hide_copy(cursor);
         }
-        if self.spells_blank_as_null(cursor) {
-            let kind =
-                |value: Value<'_>| if value.text().is_empty() { Kind::Null } else { value.kind() };
-            if !any(|side| !side.copies.is_empty()) {
-                let stored = values.map(|v| self.tree.store(kind(v).into(), v.text(), false));
-                return (values.edit(), Body::Scalar(stored));
-            }
-        }
         let stored = self.store(values, found);
+        if self.dialect.spells_blank_as_null(cursor) {
+            return (values.edit(), Body::Scalar(stored.map(Stored::blank_as_null)));
+        }
         let is_text = |side: Side<'_>| side.value.kind() == Kind::String;
         match old.zip(new).filter(|&(old, new)| is_text(old) && is_text(new)) {
             Some((old, new))
@@ -81,15 +86,11 @@ impl Walk<'_> {
 
     /// Lines are compared as they are and stored redacted, so a changed secret shows as a change.
     fn lines(&mut self, old: Side<'_>, new: Side<'_>) {
-        let texts = (old.value.text(), new.value.text());
-        let (old_range, new_range) = compared_ranges(self.policy, texts);
-        let old_lines = old.copies.lines(texts.0, old_range);
-        let new_lines = new.copies.lines(texts.1, new_range);
-        let tokens = Tokens::new(
-            old_lines.iter().map(|line| texts.0.get(line.clone())),
-            new_lines.iter().map(|line| texts.1.get(line.clone())),
-        );
-        for pair in pairing::lines(self.policy, &tokens) {
+        let [old_range, new_range] =
+            self.dialect.compared_ranges(old.value.text(), new.value.text());
+        let (old_lines, old_texts) = old.lines(old_range);
+        let (new_lines, new_texts) = new.lines(new_range);
+        for pair in self.dialect.pair_lines(&old_texts, &new_texts) {
             let old_line = pair.before.and_then(|at| old_lines.get(at)).map(|line| (old, line));
             let new_line = pair.after.and_then(|at| new_lines.get(at)).map(|line| (new, line));
             let line = match (old_line, new_line) {
@@ -108,24 +109,4 @@ impl Walk<'_> {
             self.tree.close(slot, line.edit(), Body::Scalar(stored), Flags::NONE);
         }
     }
-}
-
-type Range = std::ops::Range<usize>;
-
-/// Returns the parts of two texts that are split into lines.
-///
-/// Terraform leaves out the white space around a text. So do we, unless that would hide the
-/// only change or a change of indentation.
-fn compared_ranges(policy: Policy, (old, new): (&str, &str)) -> (Range, Range) {
-    let trimmed = |text: &str| {
-        let start = text.len() - text.trim_start().len();
-        start..start + text.trim().len()
-    };
-    let is_indented_anew = old.get(..trimmed(old).start) != new.get(..trimmed(new).start)
-        && old.trim().lines().next() == new.trim().lines().next();
-    if policy == Policy::Terraform && !is_indented_anew && old.trim() != new.trim() {
-        return (trimmed(old), trimmed(new));
-    }
-    let final_newline = usize::from(old.ends_with('\n') && new.ends_with('\n'));
-    (0..old.len() - final_newline, 0..new.len() - final_newline)
 }

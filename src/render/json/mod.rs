@@ -288,7 +288,7 @@ impl<'a> Mismatch<'a> {
     }
 }
 
-/// Also escapes what JSON allows raw but a terminal would act on.
+/// Also escapes what JSON allows raw but a terminal or a CI runner would act on.
 struct Harmless;
 
 impl Formatter for Harmless {
@@ -297,11 +297,12 @@ impl Formatter for Harmless {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        if text.bytes().fold(0, u8::max) < 0x7f {
+        let mut commands = escape::commands(text).peekable();
+        if commands.peek().is_none() && text.bytes().fold(0, u8::max) < 0x7f {
             return out.write_all(text.as_bytes());
         }
-        for c in text.chars() {
-            if escape::is_unsafe(c) {
+        for (at, c) in text.char_indices() {
+            if escape::is_unsafe(c) || commands.next_if_eq(&at).is_some() {
                 c.encode_utf16(&mut [0; 2])
                     .iter()
                     .try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;

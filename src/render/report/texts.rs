@@ -161,7 +161,13 @@ impl<'a> Words<'a> {
             |line: Row, role, text: &str| line.write(role, |out| spell(text, self.spelling, out));
         line = line.with(roles.0, quote);
         for (at, stretch) in self.stretches.iter().enumerate() {
-            line = add(line, if self.is_similar { roles.1 } else { roles.0 }, own(stretch));
+            line = line.write(if self.is_similar { roles.1 } else { roles.0 }, |out| {
+                let start = out.len();
+                spell(own(stretch), self.spelling, out);
+                if escape::differ_invisibly(stretch.0, stretch.1) {
+                    escape::reveal_selectors(out, start);
+                }
+            });
             let follows_change = !(stretch.0.is_empty() && stretch.1.is_empty());
             let precedes_change = at + 1 < self.stretches.len();
             line = match elide(stretch.2, follows_change, precedes_change).filter(|_| self.elides) {
@@ -188,6 +194,10 @@ fn elide(kept: &str, has_head: bool, has_tail: bool) -> Option<(&str, &str)> {
 
 /// Returns where each word, or run of other characters, starts, and where the last one ends.
 fn cuts(text: &str) -> Vec<usize> {
+    // In pieces, `##vso[` would not be seen and escaped.
+    if escape::commands(text).next().is_some() {
+        return vec![0, text.len()];
+    }
     let mut previous = None;
     let starts = text.char_indices().filter(|&(_, c)| {
         let class = (c.is_alphanumeric(), c.is_whitespace());

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::output::{Color, Output, STRONG};
-use crate::digest::notices;
+use crate::digest::{Fact, Notice, notices};
 use crate::escape;
 use crate::tree::{Action, Change, Diff, Edit, Mode};
 use values::{Manner, Printer};
@@ -30,6 +30,11 @@ pub fn terraform(diff: &Diff, color: Color, mut out: impl Write) -> io::Result<(
 
 impl Printer<'_> {
     fn plan(&mut self, diff: &Diff) {
+        let is_finding = |notice: &Notice| matches!(notice.title, Fact::Findings { .. });
+        let (findings, notices): (Vec<_>, Vec<_>) = notices(diff).into_iter().partition(is_finding);
+        for notice in findings {
+            self.out.notice(&notice, "");
+        }
         if !diff.drift.is_empty() {
             self.section("Note: Objects have changed outside of Terraform");
             for change in &diff.drift {
@@ -56,7 +61,7 @@ impl Printer<'_> {
                 "No changes. Your infrastructure {still}matches the configuration."
             ));
         }
-        for notice in notices(diff) {
+        for notice in notices {
             self.out.notice(&notice, "");
         }
     }

@@ -25,9 +25,13 @@ impl Printer<'_> {
                 self.close_heredoc(indent);
             }
             Sides::Changed(old, new) => {
+                let start = self.out.text.len();
                 old.push_to(&mut self.out.text);
                 self.arrow();
                 new.push_to(&mut self.out.text);
+                if changes_invisibly(node) {
+                    escape::reveal_selectors(&mut self.out.text, start);
+                }
                 self.cause(node, manner);
             }
             _ => {
@@ -60,10 +64,15 @@ impl Printer<'_> {
             .filter(|&(_, edit)| has_returns && edit != Edit::Keep)
             .map(|line| line.0)
             .collect();
+        let is_invisible = changes_invisibly(node);
         for (text, edit) in lines() {
             let bare = without_return(text);
             let is_the_change = edit != Edit::Keep && changed.contains(bare);
-            self.heredoc_line(if is_the_change { text } else { bare }, edit, indent);
+            let mut line = escape::line(if is_the_change { text } else { bare });
+            if is_invisible && edit != Edit::Keep {
+                escape::reveal_selectors(line.to_mut(), 0);
+            }
+            self.heredoc_line(&line, edit, indent);
         }
         self.close_heredoc(indent);
     }
@@ -130,6 +139,10 @@ impl Printer<'_> {
             self.null_suffix(node.edit(), manner);
         }
     }
+}
+
+fn changes_invisibly(node: Node<'_>) -> bool {
+    matches!(node.text(), Some(Sides::Changed(old, new)) if escape::differ_invisibly(old.as_str(), new.as_str()))
 }
 
 fn without_return(line: &str) -> &str {

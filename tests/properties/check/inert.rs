@@ -59,6 +59,9 @@ pub(super) fn on_a_terminal(name: &str, text: &str) {
 }
 
 fn has_no_controls(name: &str, text: &str) {
+    let is_command = text.lines().any(|line| line.trim_start().starts_with("::error::"))
+        || ["##[", "##vso[", "##teamcity["].iter().any(|command| text.contains(command));
+    assert!(!is_command, "a plan commands a CI runner in {name}:\n{text}");
     let is_raw = |c: &char| match c {
         '\n' | '\t' => false,
         '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {

@@ -16,11 +16,12 @@ const WORDS: [&str; 10] =
 const KEYS: [&str; 12] =
     ["name", "a", "b", "id", "key", "Sid", "tags", "kind", "metadata", "0", "1", "true"];
 #[rustfmt::skip]
-const ODDITIES: [&str; 34] = [
+const ODDITIES: [&str; 39] = [
     " ", "\t", "\n", "\r\n", "\r", "\0", "\x1b[31m", "\x1b]0;x\x07", "\x7f", "\u{85}", "\u{9b}",
     "\u{202e}", "\u{2066}", "\u{2028}", "\u{feff}", "é", "日本", "🦀", "\"", "\\", "'", "`",
     "\n```\n", "\n~~~\n", "|", "</details>", "</script>", "<!--", "![x](y)", "&lt;", "${x}",
-    "- a: b", "{}", "(sensitive value)",
+    "- a: b", "{}", "(sensitive value)", "\n  ::error::x", "##[error]", "##vso[x]", "##teamcity[x]",
+    "\u{fe0f}",
 ];
 
 impl Generator<'_> {
