@@ -70,10 +70,10 @@ pub(crate) enum Cause {
     Colours { line: usize },
     Prefixes { line: usize },
     Compressed { program: &'static str },
-    CodePage(Place),
+    CodePage(Location),
     Config { line: usize, problem: String },
-    Syntax(Place),
-    Structure(Place),
+    Syntax(Location),
+    Structure(Location),
     FutureVersion(u32),
     TooLarge,
     UnknownActionKind,
@@ -104,7 +104,7 @@ pub(crate) enum Found {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub(crate) path: String,
     pub(crate) line: usize,
     pub(crate) column: usize,
@@ -236,7 +236,7 @@ impl Found {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "at line {}, column {}", self.line, self.column)?;
         if self.path.is_empty() {

@@ -1,9 +1,9 @@
 //! What all the entries of one plan share: their text and their schemas.
 
+use super::Options;
+use super::parsed::ParsedEntry;
 use super::secrets::Scope;
-use super::subject::Subject;
 use super::walk::Secrecy;
-use super::{Options, vocabulary};
 use crate::input::entry::Entry;
 use crate::input::types::Type;
 use crate::input::value::Refusal;
@@ -52,15 +52,15 @@ impl<'a> Context<'a> {
         .flat_map(|(section, entries)| entries.iter().map(move |entry| (section, entry)))
     }
 
-    pub(super) fn parse<'s>(&'s self, listed: Listed<'s>) -> Result<Subject<'s>, Refusal> {
+    pub(super) fn parse<'s>(&'s self, listed: Listed<'s>) -> Result<ParsedEntry<'s>, Refusal> {
         let (section, entry) = listed;
         let mode = match section {
-            Section::Resources | Section::Drift => vocabulary::mode(entry),
+            Section::Resources | Section::Drift => mode(entry),
             Section::Outputs => Mode::Output,
             Section::Invocations => Mode::Action,
         };
         let masks = !self.options.show_sensitive;
-        Subject::parse(entry, mode, self.schema(listed), &self.plan.text, masks)
+        ParsedEntry::parse(entry, mode, self.schema(listed), &self.plan.text, masks)
     }
 
     pub(super) fn secrecy<'s>(&self, listed: Listed<'_>, scope: &'s Scope<'s>) -> Secrecy<'s> {
@@ -92,5 +92,14 @@ impl<'a> Context<'a> {
             _ => Category::Resource,
         };
         self.schemas.find(&entry.provider, category, &entry.type_name)
+    }
+}
+
+fn mode(entry: &Entry) -> Mode {
+    match entry.mode.as_deref() {
+        None | Some("managed") => Mode::Managed,
+        Some("data") => Mode::Data,
+        Some("ephemeral") => Mode::Ephemeral,
+        Some(other) => Mode::Other(other.to_owned()),
     }
 }

@@ -46,7 +46,7 @@ impl Dialect {
         let is_respelled = blanks == Blanks::SpelledNull
             && !member.is_in_one_sided
             && member.values().map(Value::as_str).eq([Some("")]);
-        if is_respelled || object.guide.is_modern_block() {
+        if is_respelled || object.expects.is_modern_block() {
             Self::Terraform(Blanks::Exact)
         } else {
             self
@@ -64,7 +64,7 @@ impl Dialect {
 
     fn takes_blank_for_null(self, cursor: &Cursor<'_>) -> bool {
         matches!(self, Self::Terraform(Blanks::Null | Blanks::SpelledNull))
-            && cursor.guide.is_typed()
+            && cursor.expects.is_typed()
     }
 
     fn is_terraform(self) -> bool {
@@ -74,7 +74,7 @@ impl Dialect {
     /// Takes a legacy attribute's `""`, and the null opposite a collection, for absent.
     pub(super) fn drop_what_is_ignored(self, cursor: &mut Cursor<'_>) {
         if self.is_terraform()
-            && cursor.guide.is_typed()
+            && cursor.expects.is_typed()
             && cursor.values().any(Value::is_collection)
         {
             (cursor.before, cursor.after) = (present(cursor.before), present(cursor.after));
@@ -131,7 +131,7 @@ impl Dialect {
     /// Terraform shows each block of a marked list or set, with its content hidden.
     pub(super) fn counts_hidden_blocks(self, cursor: &Cursor<'_>) -> bool {
         self.is_terraform()
-            && cursor.guide.syntax() == Syntax::Block
+            && cursor.expects.syntax() == Syntax::Block
             && cursor.values().any(|blocks| blocks.len() > 0)
             && cursor.values().all(|value| value.kind() == Kind::Array)
             && [cursor.before_mask, cursor.after_mask].into_iter().flatten().any(Value::is_true)
@@ -146,7 +146,7 @@ impl Dialect {
     /// Terraform shows a declared primitive that is null on one side as an edit, not a new kind.
     pub(super) fn is_plain_null(self, cursor: &Cursor<'_>) -> bool {
         self.is_terraform()
-            && cursor.guide.is_typed()
+            && cursor.expects.is_typed()
             && cursor.values().all(|value| !value.is_collection())
     }
 
@@ -157,7 +157,7 @@ impl Dialect {
             && !cursor.role.is_attribute
             && cursor.values().all(Value::is_null)
             && (cursor.presence() == Edit::Keep || cursor.is_in_one_sided);
-        cursor.guide.collection_shape().filter(|_| is_null)
+        cursor.expects.collection_shape().filter(|_| is_null)
     }
 
     pub(super) fn pair_elements<'a>(
@@ -165,17 +165,17 @@ impl Dialect {
         list: &Cursor<'_>,
         elements: &Elements<'a>,
     ) -> Pairing<'a> {
-        let shape = list.guide.shape(Kind::Array);
+        let shape = list.expects.shape(Kind::Array);
         pairing::trivial(list, elements, shape).unwrap_or_else(|| match self {
             Self::Review => pairing::review::pair(elements, shape),
-            Self::Terraform(_) => pairing::terraform::pair(elements, list.guide),
+            Self::Terraform(_) => pairing::terraform::pair(elements, list.expects),
         })
     }
 
     /// Returns whether a path's step can name an element of this list.
     pub(super) fn follows_positions(self, list: &Cursor<'_>) -> bool {
-        list.guide.shape(Kind::Array) == Shape::List
-            && (!self.is_terraform() || list.guide.is_positional())
+        list.expects.shape(Kind::Array) == Shape::List
+            && (!self.is_terraform() || list.expects.is_positional())
     }
 
     /// Returns whether an unchanged element is labelled for a path that names its old position.

@@ -3,11 +3,11 @@
 use super::context::{Context, Listed, Section};
 use super::cursor::{Cursor, Relevance};
 use super::dialect::Dialect;
+use super::parsed::ParsedEntry;
 use super::paths::{PathSet, Paths};
 use super::secrets::Secrets;
-use super::subject::Subject;
 use super::walk::{Secrecy, Walk};
-use super::{Policy, configured, vocabulary};
+use super::{Policy, configured};
 use crate::input::entry::Entry;
 use crate::input::value::{Document, Refusal, Value};
 use crate::limits::MAX_DEPTH;
@@ -65,21 +65,21 @@ pub(super) fn diff(
         }
         _ => None,
     };
-    let subject = match context.parse(listed) {
-        Ok(subject) => subject,
+    let parsed = match context.parse(listed) {
+        Ok(parsed) => parsed,
         Err(refusal) => return Outcome::Refused(refusal),
     };
-    let scope = secrets.scope(context, listed, &subject);
+    let scope = secrets.scope(context, listed, &parsed);
     let secrecy = context.secrecy(listed, &scope);
-    let mut walk = walk(context, &subject, &action, relevant.as_ref().map(PathSet::all), secrecy);
+    let mut walk = walk(context, &parsed, &action, relevant.as_ref().map(PathSet::all), secrecy);
     if relevant.is_some() && walk.tree.root().edit() == Edit::Keep {
         return Outcome::Irrelevant;
     }
     if context.options.policy == Policy::Review {
-        configured::flag_unknowns(&mut walk.tree, context.plan, &entry.address, subject.schema);
+        configured::flag_unknowns(&mut walk.tree, context.plan, &entry.address, parsed.schema);
     }
 
-    let import = subject.importing().map(|importing| {
+    let import = parsed.importing().map(|importing| {
         let mut walk = Walk::new(Dialect::of(Policy::Terraform), secrecy, &entry.address);
         walk.node(Step::Whole, &mut Cursor::new(None, Some(importing)), Flags::NONE);
         Import { generates_config: entry.generates_config, tree: walk.tree.finish() }
@@ -93,7 +93,7 @@ pub(super) fn diff(
         deposed: entry.deposed.clone(),
         previous_address: entry.previous_address.clone().filter(|_| is_moved),
         module: entry.module.clone(),
-        mode: subject.mode.clone(),
+        mode: parsed.mode.clone(),
         type_name: entry.type_name.clone(),
         provider: entry.provider.clone(),
         name: entry.name.clone(),
@@ -112,10 +112,10 @@ pub(super) fn diff(
         position: entry.position,
         tree: walk.tree.finish(),
     };
-    let lacks_schema = subject.schema.is_none()
-        && !matches!(subject.mode, Mode::Output | Mode::Ephemeral)
+    let lacks_schema = parsed.schema.is_none()
+        && !matches!(parsed.mode, Mode::Output | Mode::Ephemeral)
         && !context.schemas.is_empty();
-    let anomalies = vocabulary::unrecognised(&change)
+    let anomalies = unrecognised(&change)
         .chain(lacks_schema.then_some(AnomalyKind::TypeNotInSchemas))
         .map(|kind| Anomaly::new(&entry.address, &[], kind))
         .chain(walk.anomalies)
@@ -126,18 +126,18 @@ pub(super) fn diff(
 
 fn walk<'a>(
     context: &Context<'_>,
-    subject: &'a Subject<'_>,
+    parsed: &'a ParsedEntry<'_>,
     action: &Action,
     relevant: Option<Paths<'a>>,
     secrecy: Secrecy<'a>,
 ) -> Walk<'a> {
     let run = |dialect| {
         let relevance = relevant.map_or(Relevance::All, Relevance::Along);
-        let mut cursor = Cursor { relevance, ..subject.cursor() };
+        let mut cursor = Cursor { relevance, ..parsed.cursor() };
         if *action == Action::Forget {
             cursor.freeze();
         }
-        let mut walk = Walk::new(dialect, secrecy, &subject.entry.address);
+        let mut walk = Walk::new(dialect, secrecy, &parsed.entry.address);
         let values = cursor.values().map(Value::document_size).max().unwrap_or_default();
         walk.tree.reserve(values + values / 8);
         walk.node(Step::Whole, &mut cursor, Flags::NONE);
@@ -154,4 +154,15 @@ fn index(entry: &Entry, text: &str) -> Option<InstanceKey> {
     let key = entry.index?.of(text);
     let name = || serde_json::from_str(key).map(InstanceKey::Each).ok();
     key.parse().map(InstanceKey::Count).ok().or_else(name)
+}
+
+/// Returns an anomaly for each word of the change that this release does not know.
+fn unrecognised(change: &Change) -> impl Iterator<Item = AnomalyKind> + use<> {
+    [
+        (matches!(change.action, Action::Other(_)), AnomalyKind::UnrecognisedAction),
+        (matches!(change.mode, Mode::Other(_)), AnomalyKind::UnrecognisedMode),
+        (matches!(change.reason, Some(Reason::Other(_))), AnomalyKind::UnrecognisedReason),
+    ]
+    .into_iter()
+    .filter_map(|(holds, anomaly)| holds.then_some(anomaly))
 }

@@ -5,13 +5,12 @@ mod context;
 mod cursor;
 mod dialect;
 mod entry;
-mod guide;
+mod expectation;
 mod options;
 mod pairing;
+mod parsed;
 mod paths;
 mod secrets;
-mod subject;
-mod vocabulary;
 mod walk;
 
 use context::{Context, Section};

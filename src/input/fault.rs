@@ -2,7 +2,7 @@
 
 use jiter::{JiterError, JiterErrorType, JsonErrorType};
 
-use crate::error::{Cause, Place};
+use crate::error::{Cause, Location};
 
 /// How far before a fault the string may start whose closing quote was lost.
 const NEARBY_BYTES: usize = 256;
@@ -65,7 +65,7 @@ impl Fault {
         let line = line_at(text, self.offset);
         let column = before.len() - memchr::memrchr(b'\n', before).map_or(0, |at| at + 1) + 1;
         let path = self.path.strip_prefix('.').unwrap_or(&self.path);
-        let place = Place { path: path.to_owned(), line, column };
+        let place = Location { path: path.to_owned(), line, column };
         // PowerShell ends what it saves with CRLF. A lost quote may go unnoticed for a while.
         let reach = if text.ends_with("\r\n") { before.len() } else { NEARBY_BYTES };
         let follows_foreign_text = !before.iter().rev().take(reach).all(u8::is_ascii);

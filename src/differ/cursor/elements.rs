@@ -1,7 +1,7 @@
 //! The cursor's step into the elements of two arrays.
 
 use super::{Cursor, marking};
-use crate::differ::guide::Role;
+use crate::differ::expectation::Role;
 use crate::differ::pairing::Pair;
 use crate::differ::paths::Paths;
 use crate::input::value::Value;
@@ -85,8 +85,8 @@ impl<'a> Elements<'a> {
             before_mask: mask(old, parent.before, parent.before_mask),
             after_mask: mask(new, parent.after, parent.after_mask),
             causes: follow(parent.causes),
-            guide: parent
-                .guide
+            expects: parent
+                .expects
                 .element(Some(position).filter(|&at| pair.after.is_none_or(|new| new == at))),
             role: Role::VALUE,
             is_in_one_sided: parent.presence() != Edit::Keep,

@@ -1,7 +1,7 @@
 //! Where the trees, the paths and the schema disagree, and what is done about it.
 
 use super::{Cursor, Relevance, present};
-use crate::differ::guide::Guide;
+use crate::differ::expectation::Expectation;
 use crate::differ::paths::{PathStep, Paths};
 use crate::input::types::Type;
 use crate::input::value::{Kind, Value};
@@ -31,11 +31,11 @@ impl Cursor<'_> {
             }
         };
         if !self.causes.is_empty() {
-            let strays = self.follow(self.causes, &mut report);
-            fit.is_cause = self.causes.ends_here() || strays != Strays::None;
+            let path_fit = self.follow(self.causes, &mut report);
+            fit.is_cause = self.causes.ends_here() || path_fit != PathFit::Fits;
         }
         if let Relevance::Along(paths) = self.relevance
-            && (self.follow(paths, &mut report) == Strays::Misfit || paths.ends_here())
+            && (self.follow(paths, &mut report) == PathFit::Misfit || paths.ends_here())
         {
             self.relevance = Relevance::All;
         }
@@ -48,7 +48,7 @@ impl Cursor<'_> {
         if self.role.is_undeclared && self.values().next().is_some() {
             report(AnomalyKind::AttributeNotInSchema);
         }
-        let Guide::Typed(expected) = self.guide else { return false };
+        let Expectation::Typed(expected) = self.expects else { return false };
         let anomaly = match (expected, expected.kind()) {
             (Type::Unrecognised(_), _) => values.next().map(|_| AnomalyKind::UnrecognisedType),
             (_, Some(expected)) => values.find(|value| value.kind() != expected).map(|value| {
@@ -61,7 +61,7 @@ impl Cursor<'_> {
         };
         let Some(anomaly) = anomaly else { return false };
         report(anomaly);
-        self.guide = self.guide.contradicted();
+        self.expects = self.expects.contradicted();
         expected.has_secrets() && self.values().any(|v| !v.is_collection() && !v.is_null())
     }
 
@@ -134,25 +134,25 @@ impl Cursor<'_> {
     }
 
     /// Tries the next step of each path on both sides.
-    fn follow(&self, paths: Paths<'_>, report: &mut impl FnMut(AnomalyKind)) -> Strays {
+    fn follow(&self, paths: Paths<'_>, report: &mut impl FnMut(AnomalyKind)) -> PathFit {
         let trees = || self.values().chain(self.unknown.filter(|mask| mask.is_collection()));
         let tried = |step: &PathStep, value: Value<'_>| match value.kind() {
             Kind::Object if step.name().is_some_and(|name| value.get(name).is_some()) => {
-                Strays::None
+                PathFit::Fits
             }
-            Kind::Object if step.kind == Kind::String => Strays::Missing,
+            Kind::Object if step.kind == Kind::String => PathFit::Missing,
             Kind::Array => match step.position() {
-                Some(position) if position < value.len() => Strays::None,
-                Some(_) => Strays::Missing,
-                None => Strays::Misfit,
+                Some(position) if position < value.len() => PathFit::Fits,
+                Some(_) => PathFit::Missing,
+                None => PathFit::Misfit,
             },
-            Kind::Null => Strays::Missing,
-            Kind::Object | Kind::Bool | Kind::Number | Kind::String | Kind::Bare => Strays::Misfit,
+            Kind::Null => PathFit::Missing,
+            Kind::Object | Kind::Bool | Kind::Number | Kind::String | Kind::Bare => PathFit::Misfit,
         };
-        let mut worst = Strays::None;
+        let mut worst = PathFit::Fits;
         for step in paths.next_steps() {
-            let best = trees().map(|value| tried(step, value)).min().unwrap_or(Strays::Missing);
-            if best == Strays::Misfit && worst != best && !paths.is_tentative {
+            let best = trees().map(|value| tried(step, value)).min().unwrap_or(PathFit::Missing);
+            if best == PathFit::Misfit && worst != best && !paths.is_tentative {
                 let value = self.values().last().map_or(Kind::Null, Value::kind).into();
                 report(AnomalyKind::PathStep { value, step: step.kind.into() });
             }
@@ -164,8 +164,8 @@ impl Cursor<'_> {
 
 /// How the paths that go on from a value fare, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Strays {
-    None,
+enum PathFit {
+    Fits,
     /// A step is of the right kind, but neither side has what it names.
     Missing,
     Misfit,

@@ -38,7 +38,7 @@ impl<'a> Iterator for Members<'_, 'a> {
             *at += usize::from(head.is_some());
         }
         let [before, after, unknown] = heads;
-        let (guide, role) = parent.guide.member(key);
+        let (expects, role) = parent.expects.member(key);
         let set = |value| if role.is_attribute { present(value) } else { value };
         let mut child = Cursor {
             before: set(before),
@@ -48,7 +48,7 @@ impl<'a> Iterator for Members<'_, 'a> {
             after_mask: marking(parent.after_mask.and_then(|mask| mask.get(key))),
             causes: parent.causes.key(key),
             relevance: parent.relevance,
-            guide,
+            expects,
             role,
             key,
             is_in_one_sided: parent.presence() != Edit::Keep,

@@ -11,7 +11,7 @@ mod survey;
 pub(super) use elements::{Element, Elements};
 pub(super) use fit::Fit;
 
-use super::guide::{Guide, Role};
+use super::expectation::{Expectation, Role};
 use super::paths::Paths;
 use crate::input::value::{Kind, Value};
 use crate::tree::{Edit, Sides, ValueKind};
@@ -27,7 +27,7 @@ pub(super) struct Cursor<'a> {
     pub(super) after_mask: Option<Value<'a>>,
     pub(super) causes: Paths<'a>,
     pub(super) relevance: Relevance<'a>,
-    pub(super) guide: Guide<'a>,
+    pub(super) expects: Expectation<'a>,
     pub(super) role: Role,
     /// The nearest key on the way here.
     pub(super) key: &'a str,
@@ -54,7 +54,7 @@ impl<'a> Cursor<'a> {
             after_mask: None,
             causes: Paths::default(),
             relevance: Relevance::All,
-            guide: Guide::Dynamic,
+            expects: Expectation::Dynamic,
             role: Role::VALUE,
             key: "",
             is_in_one_sided: false,

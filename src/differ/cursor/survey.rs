@@ -2,7 +2,7 @@
 
 use super::{Cursor, Elements, present};
 use crate::differ::dialect::Dialect;
-use crate::differ::guide::Guide;
+use crate::differ::expectation::Expectation;
 use crate::input::value::{Kind, Value};
 
 impl Cursor<'_> {
@@ -26,7 +26,7 @@ impl Cursor<'_> {
                 self.members().for_each(|member| member.survey(visit));
             }
             _ => {
-                let (elements, shape) = (Elements::of(&self), self.guide.shape(Kind::Array));
+                let (elements, shape) = (Elements::of(&self), self.expects.shape(Kind::Array));
                 let pairs = Dialect::Review.pair_elements(&self, &elements).pairs;
                 let exposure = elements.exposure(&self, shape, || pairs.clone());
                 for &pair in &pairs {
@@ -39,6 +39,6 @@ impl Cursor<'_> {
     /// Returns false where neither a mask nor the schema marks anything beneath.
     pub(in crate::differ) fn may_hold_marks(&self) -> bool {
         self.before_mask.or(self.after_mask).is_some()
-            || matches!(self.guide, Guide::Typed(of) | Guide::Contradicted(of) if of.has_secrets())
+            || matches!(self.expects, Expectation::Typed(of) | Expectation::Contradicted(of) if of.has_secrets())
     }
 }

@@ -2,16 +2,19 @@
 
 use super::{Pair, Pairing, aligned, by_content, by_position, equal_anywhere, tokens, values};
 use crate::differ::cursor::Elements;
-use crate::differ::guide::Guide;
+use crate::differ::expectation::Expectation;
 use crate::input::value::{Kind, Value};
 use crate::sequence::{Match, Tokens, gaps};
 use crate::tree::Shape;
 
-pub(in crate::differ) fn pair<'a>(elements: &Elements<'a>, guide: Guide<'_>) -> Pairing<'a> {
-    let pairs = match guide.shape(Kind::Array) {
+pub(in crate::differ) fn pair<'a>(
+    elements: &Elements<'a>,
+    expects: Expectation<'_>,
+) -> Pairing<'a> {
+    let pairs = match expects.shape(Kind::Array) {
         Shape::Set => set(elements),
-        _ if guide.is_positional() => positions(elements),
-        _ => list(elements, guide.element(None).shape(Kind::Object)),
+        _ if expects.is_positional() => positions(elements),
+        _ => list(elements, expects.element(None).shape(Kind::Object)),
     };
     Pairing { pairs, key: None }
 }

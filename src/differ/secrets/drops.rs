@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::catalogue::Id;
-use super::flow::{Origin, Place, Reach};
+use super::flow::{Origin, Outlet, Reach};
 use super::learn::Rank;
 use super::literals::Literals;
 use super::{Holder, Scope, Secrets, Surveyed};
@@ -46,15 +46,15 @@ pub(super) fn find(
 /// Terraform passes on the marks of variables and outputs, unless `nonsensitive` is used.
 fn declared(held: &Held<'_>, secrets: &Secrets) -> Vec<Origin> {
     let origin = |(holder, ids): &(&Holder, Vec<(Id, Rank)>)| {
-        let place = match holder {
-            Holder::Variable(module, name) => Place::Variable(*module, name.clone()),
-            Holder::Output(module) => Place::Outputs(*module),
+        let outlet = match holder {
+            Holder::Variable(module, name) => Outlet::Variable(*module, name.clone()),
+            Holder::Output(module) => Outlet::Outputs(*module),
             Holder::Address(_) => return None,
         };
         // The fields of an object are mostly settings, which others may have by chance.
         let rank = |rank| if ids.len() == 1 { rank } else { Rank::Part };
         let ordinary = ids.iter().filter(|(id, _)| secrets.catalogue.is_ordinary(*id));
-        Origin::new(place, true, ordinary.map(|&(id, own)| (id, rank(own))).collect())
+        Origin::new(outlet, true, ordinary.map(|&(id, own)| (id, rank(own))).collect())
     };
     held.iter().filter_map(origin).collect()
 }
@@ -70,16 +70,16 @@ fn in_entries(surveyed: &Surveyed<'_>, secrets: &Secrets, has_values: bool) -> V
         let address = &listed.1.address;
         let own = secrets.own.get(address).map_or(&[][..], Vec::as_slice);
         let is_data = listed.1.is_data_source() && has_values;
-        let subject = (is_data || !own.is_empty()).then(|| plan.parse(listed).ok())??;
+        let parsed = (is_data || !own.is_empty()).then(|| plan.parse(listed).ok())??;
         let reach = if is_data { Reach::EVERY_VALUE } else { Reach::default() };
-        let scope = secrets.scope_with(reach, address, Literals::of(plan.plan, &subject));
+        let scope = secrets.scope_with(reach, address, Literals::of(plan.plan, &parsed));
         let rank = |id| match own.binary_search_by_key(&id, |own| own.0).map(|at| own.get(at)) {
             Ok(Some(&(_, rank))) if !is_data => rank,
             _ => secrets.catalogue.rank(id),
         };
-        let seen = unmarked(subject.cursor(), &scope).into_iter();
+        let seen = unmarked(parsed.cursor(), &scope).into_iter();
         let seen = seen.filter(|&id| secrets.catalogue.is_ordinary(id)).map(|id| (id, rank(id)));
-        Origin::new(Place::Resource(address.clone()), false, seen.collect())
+        Origin::new(Outlet::Resource(address.clone()), false, seen.collect())
     };
     parallel::map(plan.options.parallel, &entries, origin).into_iter().flatten().collect()
 }
@@ -95,7 +95,7 @@ fn in_variables(
         let value = Document::json(value.of(&plan.plan.text), MAX_DEPTH).ok()?;
         let seen = unmarked(Cursor::new(None, Some(value.root())), &scope).into_iter();
         let seen = seen.filter(|&id| is_imported(id)).map(|id| (id, Rank::Value)).collect();
-        Origin::new(Place::Variable(ModuleId::ROOT, name.clone()), false, seen)
+        Origin::new(Outlet::Variable(ModuleId::ROOT, name.clone()), false, seen)
     };
     plan.plan.variables.iter().filter_map(origin).collect()
 }
@@ -110,7 +110,7 @@ fn unmarked(root: Cursor<'_>, scope: &Scope<'_>) -> HashSet<Id> {
         side.survey(&mut |cursor, is_marked| {
             for value in cursor.values().filter(|_| !is_marked) {
                 seen.extend(scope.copies_in(value, cursor.key).secrets());
-                if !cursor.guide.names_all_of(value) {
+                if !cursor.expects.names_all_of(value) {
                     seen.extend(scope.secrets_in_keys(value));
                 }
             }

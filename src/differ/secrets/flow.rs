@@ -8,28 +8,28 @@ use super::catalogue::{Catalogue, Facts, Id};
 use super::learn::Rank;
 use crate::address::{Address, segments};
 use crate::differ::context::{Listed, Section};
-use crate::differ::subject::Subject;
+use crate::differ::parsed::ParsedEntry;
 use crate::input::Plan;
 use crate::input::configuration::{Block, Configuration, Expression, ModuleId};
 use crate::input::value::{Kind, Value};
 
 /// A place that ordinary secrets spread from.
 pub(super) struct Origin {
-    place: Place,
+    outlet: Outlet,
     /// Whether they leave it with their mark, which a resource or a local then keeps.
     is_marked: bool,
     secrets: Vec<(Id, Rank)>,
 }
 
-pub(super) enum Place {
+pub(super) enum Outlet {
     Resource(String),
     Variable(ModuleId, String),
     Outputs(ModuleId),
 }
 
 impl Origin {
-    pub(super) fn new(place: Place, is_marked: bool, secrets: Vec<(Id, Rank)>) -> Option<Self> {
-        (!secrets.is_empty()).then_some(Self { place, is_marked, secrets })
+    pub(super) fn new(outlet: Outlet, is_marked: bool, secrets: Vec<(Id, Rank)>) -> Option<Self> {
+        (!secrets.is_empty()).then_some(Self { outlet, is_marked, secrets })
     }
 }
 
@@ -150,10 +150,10 @@ pub(super) fn follow<'a>(
     let flow = |(plan, origins): (_, &'a Vec<Origin>)| {
         let mut seeds = Vec::new();
         for origin in origins {
-            let name = match &origin.place {
-                Place::Resource(address) => Address::parse(address).resource,
-                Place::Variable(_, name) => name,
-                Place::Outputs(_) => "",
+            let name = match &origin.outlet {
+                Outlet::Resource(address) => Address::parse(address).resource,
+                Outlet::Variable(_, name) => name,
+                Outlet::Outputs(_) => "",
             };
             let next = 1 << (bits.len() % 64);
             let bit = *bits.entry(name).or_insert(next);
@@ -167,7 +167,7 @@ pub(super) fn follow<'a>(
                     }
                 });
             }
-            seeds.push((&origin.place, source));
+            seeds.push((&origin.outlet, source));
         }
         Flow::new(plan, &seeds)
     };
@@ -175,7 +175,7 @@ pub(super) fn follow<'a>(
 }
 
 impl Flow {
-    fn new(plan: &Plan, seeds: &[(&Place, Sources)]) -> Self {
+    fn new(plan: &Plan, seeds: &[(&Outlet, Sources)]) -> Self {
         let mut flow = Self {
             origins: seeds.iter().fold(Sources::NONE, |all, seed| all | seed.1),
             loses_every_mark: plan.resources.iter().any(|entry| entry.trees.lacks_masks()),
@@ -188,19 +188,19 @@ impl Flow {
         let addresses = plan.state.objects.iter().map(|it| it.address(&plan.text).into_owned());
         flow.stored = addresses.zip(0..).collect();
         let users = users(configuration);
-        let seed = |&(place, source): &(&Place, Sources)| {
-            let node = match place {
-                Place::Resource(address) => Node::resource(configuration, address)?,
-                Place::Variable(module, name) => Node::Variable(*module, name.clone()),
-                Place::Outputs(module) => Node::Outputs(*module),
+        let seed = |&(outlet, source): &(&Outlet, Sources)| {
+            let node = match outlet {
+                Outlet::Resource(address) => Node::resource(configuration, address)?,
+                Outlet::Variable(module, name) => Node::Variable(*module, name.clone()),
+                Outlet::Outputs(module) => Node::Outputs(*module),
             };
             Some((node, Reach { referred: source, ..Reach::suspecting(source) }))
         };
         let mut pending: Vec<_> = seeds.iter().filter_map(seed).collect();
         // An origin that the configuration does not declare may be anywhere in it.
-        let is_declared = |place: &Place| match place {
-            Place::Resource(address) => configuration.resource(&Address::parse(address)).is_some(),
-            Place::Variable(..) | Place::Outputs(_) => true,
+        let is_declared = |outlet: &Outlet| match outlet {
+            Outlet::Resource(address) => configuration.resource(&Address::parse(address)).is_some(),
+            Outlet::Variable(..) | Outlet::Outputs(_) => true,
         };
         let undeclared = seeds.iter().filter(|seed| !is_declared(seed.0));
         let anywhere = Reach::suspecting(undeclared.fold(Sources::NONE, |all, seed| all | seed.1));
@@ -219,7 +219,7 @@ impl Flow {
         flow
     }
 
-    pub(super) fn reach(&self, plan: &Plan, listed: Listed<'_>, subject: &Subject<'_>) -> Reach {
+    pub(super) fn reach(&self, plan: &Plan, listed: Listed<'_>, parsed: &ParsedEntry<'_>) -> Reach {
         let own = Reach { has_every_value: self.loses_every_mark, ..Reach::default() };
         if self.origins == Sources::NONE {
             return own;
@@ -235,7 +235,7 @@ impl Flow {
             Some((module, block)) => {
                 let unrecorded = Node::Unrecorded(module);
                 let is_dynamic =
-                    subject.cursor().values().any(|it| may_have_dynamic_blocks(it, block));
+                    parsed.cursor().values().any(|it| may_have_dynamic_blocks(it, block));
                 let dynamic = is_dynamic.then(|| unrecorded.hands_on(self.at(&unrecorded)));
                 self.at(&Node::Resource(module, address.resource.to_owned()))
                     .join(dynamic.unwrap_or_default())

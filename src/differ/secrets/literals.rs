@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::learn::key_start;
 use super::marks;
 use crate::address::Address;
-use crate::differ::subject::Subject;
+use crate::differ::parsed::ParsedEntry;
 use crate::input::Plan;
 use crate::input::configuration::Expression;
 use crate::input::embedded::{self, Allowance};
@@ -18,7 +18,7 @@ use crate::limits::MAX_DEPTH;
 /// The leaves of a resource's unmarked literals, gathered when an ordinary secret is first met.
 #[derive(Default)]
 pub(super) struct Literals<'a> {
-    of: Option<(&'a Plan, &'a Subject<'a>)>,
+    of: Option<(&'a Plan, &'a ParsedEntry<'a>)>,
     leaves: OnceCell<Leaves>,
 }
 
@@ -26,20 +26,20 @@ pub(super) struct Literals<'a> {
 type Leaves = HashMap<String, HashSet<String>>;
 
 impl<'a> Literals<'a> {
-    pub(super) fn of(plan: &'a Plan, subject: &'a Subject<'a>) -> Self {
-        Self { of: Some((plan, subject)), leaves: OnceCell::new() }
+    pub(super) fn of(plan: &'a Plan, parsed: &'a ParsedEntry<'a>) -> Self {
+        Self { of: Some((plan, parsed)), leaves: OnceCell::new() }
     }
 
     pub(super) fn contains(&self, key: &str, text: &str) -> bool {
-        let gather = || self.of.and_then(|(plan, subject)| gather(plan, subject));
+        let gather = || self.of.and_then(|(plan, parsed)| gather(plan, parsed));
         let leaves = self.leaves.get_or_init(|| gather().unwrap_or_default());
         leaves.get(key_start(key)).is_some_and(|texts| texts.contains(text))
     }
 }
 
-fn gather(plan: &Plan, subject: &Subject<'_>) -> Option<Leaves> {
-    let resource = plan.configuration()?.resource(&Address::parse(&subject.entry.address))?;
-    let root = subject.cursor();
+fn gather(plan: &Plan, parsed: &ParsedEntry<'_>) -> Option<Leaves> {
+    let resource = plan.configuration()?.resource(&Address::parse(&parsed.entry.address))?;
+    let root = parsed.cursor();
     let mut leaves = Leaves::default();
     let mut add = |key: &str, text: &str| {
         leaves.entry(key_start(key).to_owned()).or_default().insert(text.to_owned());

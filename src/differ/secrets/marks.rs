@@ -6,7 +6,7 @@ use super::learn::{self, Secret};
 use super::{Holder, Holding, Surveyed};
 use crate::differ::context::{Context, Listed};
 use crate::differ::cursor::Cursor;
-use crate::differ::subject::may_mark;
+use crate::differ::parsed::may_mark;
 use crate::input::types::Type;
 use crate::input::value::Value;
 use crate::parallel;
@@ -35,8 +35,8 @@ fn holding(plan: &Context<'_>, listed: Listed<'_>) -> Option<Holding> {
     may_be_marked(plan, listed).then_some(())?;
     let entry = listed.1;
     let mut secrets = Vec::new();
-    if let Ok(subject) = plan.parse(listed) {
-        let root = subject.cursor();
+    if let Ok(parsed) = plan.parse(listed) {
+        let root = parsed.cursor();
         each_marked(root, &mut |value, cursor| {
             // A provider repeats an attribute under another name, as `input` becomes `output`.
             let is_attribute = root.values().any(|side| side.get(cursor.key).is_some());

@@ -35,7 +35,7 @@ use literals::Literals;
 pub(super) use scope::Scope;
 
 use super::context::{Context, Listed, Section};
-use super::subject::Subject;
+use super::parsed::ParsedEntry;
 use crate::input::configuration::ModuleId;
 use crate::input::entry::Entry;
 use crate::parallel;
@@ -139,11 +139,11 @@ impl Secrets {
         &'a self,
         plan: &'a Context<'_>,
         listed: Listed<'_>,
-        subject: &'a Subject<'_>,
+        parsed: &'a ParsedEntry<'_>,
     ) -> Scope<'a> {
         let flow = self.flows.get(plan.position);
-        let reach = flow.map(|flow| flow.reach(plan.plan, listed, subject)).unwrap_or_default();
-        self.scope_with(reach, &subject.entry.address, Literals::of(plan.plan, subject))
+        let reach = flow.map(|flow| flow.reach(plan.plan, listed, parsed)).unwrap_or_default();
+        self.scope_with(reach, &parsed.entry.address, Literals::of(plan.plan, parsed))
     }
 
     /// Returns the message of a failing check, which may quote any value, without its secrets.

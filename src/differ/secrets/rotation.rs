@@ -31,13 +31,13 @@ pub(super) fn of(plan: &Context<'_>, secrets: &Secrets) -> Vec<Holding> {
     };
     let entries: Vec<_> = plan.entries().filter(changes).collect();
     let holding = |&listed: &Listed<'_>| {
-        let subject = plan.parse(listed).ok()?;
-        let scope = secrets.scope(plan, listed, &subject);
-        let size = subject.cursor().values().map(|side| side.source_range().len()).sum();
+        let parsed = plan.parse(listed).ok()?;
+        let scope = secrets.scope(plan, listed, &parsed);
+        let size = parsed.cursor().values().map(|side| side.source_range().len()).sum();
         let mut finder =
             Finder { scope: &scope, allowance: Allowance::for_text(size), found: Vec::new() };
         if !scope.is_empty() {
-            finder.values(subject.cursor());
+            finder.values(parsed.cursor());
         }
         let holder = || Holder::Address(listed.1.address.clone());
         (!finder.found.is_empty()).then(|| Holding { holder: holder(), secrets: finder.found })
@@ -163,7 +163,7 @@ impl Finder<'_> {
                         continue;
                     };
                     budget = left;
-                    let place = Place::of(span, line, known);
+                    let place = Surroundings::of(span, line, known);
                     self.counterparts(&place, other, (&near, &all_changed), extent.as_slice());
                 }
             }
@@ -177,7 +177,7 @@ impl Finder<'_> {
     /// Learns what stands at `place` among the changed lines: those `near` it, or else any.
     fn counterparts(
         &mut self,
-        place: &Place<'_>,
+        place: &Surroundings<'_>,
         other: Side<'_>,
         (near, all): (&[Range<usize>], &[Range<usize>]),
         extent: &[Range<usize>],
@@ -233,13 +233,13 @@ impl<'a> Side<'a> {
 }
 
 /// What stands around a secret on its line.
-struct Place<'a> {
+struct Surroundings<'a> {
     before: &'a [u8],
     after: &'a [u8],
     has_lines: bool,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Surroundings<'a> {
     fn of(span: &Range<usize>, line: &Range<usize>, side: Side<'a>) -> Self {
         let bytes = |range| side.text.as_bytes().get(range).unwrap_or_default();
         Self {

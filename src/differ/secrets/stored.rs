@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::marks::may_be_marked;
 use crate::differ::context::{Context, Section};
-use crate::differ::subject::may_mark;
+use crate::differ::parsed::may_mark;
 use crate::input::entry::{Entry, Trees};
 use crate::input::state::StoredObject;
 use crate::parallel;

@@ -16,11 +16,11 @@ impl Walk<'_> {
             let dialect = self.dialect.of_member(cursor, &member);
             self.node_in(dialect, Step::Key(member.key), &mut member, Flags::NONE);
         }
-        (cursor.presence(), Body::Collection(cursor.guide.shape(Kind::Object)))
+        (cursor.presence(), Body::Collection(cursor.expects.shape(Kind::Object)))
     }
 
     pub(super) fn array(&mut self, cursor: &mut Cursor<'_>, fit: &mut Fit) -> Outcome {
-        let shape = cursor.guide.shape(Kind::Array);
+        let shape = cursor.expects.shape(Kind::Array);
         let (elements, Pairing { pairs, key }) = self.pair(cursor);
         let exposure = elements.exposure(cursor, shape, || match self.dialect {
             Dialect::Review => pairs.clone(),

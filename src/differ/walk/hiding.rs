@@ -13,7 +13,7 @@ impl Walk<'_> {
         let mut objects = cursor.values().chain(cursor.unknown);
         !secrets.is_empty()
             && objects
-                .any(|object| !cursor.guide.names_all_of(object) && secrets.is_in_keys_of(object))
+                .any(|object| !cursor.expects.names_all_of(object) && secrets.is_in_keys_of(object))
     }
 
     /// Hides a marked value. One that is not set has nothing to hide.

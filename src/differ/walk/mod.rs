@@ -95,7 +95,7 @@ impl<'a> Walk<'a> {
         let mut anomalies = Vec::new();
         let mut fit = cursor.fit(&mut |anomaly| anomalies.push(anomaly));
         fit.is_secret &= !matches!(self.secrecy, Secrecy::Open);
-        let slot = self.tree.open(step, cursor.guide.syntax());
+        let slot = self.tree.open(step, cursor.expects.syntax());
         self.open.push(slot);
         for anomaly in anomalies {
             self.report(anomaly);

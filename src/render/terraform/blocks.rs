@@ -1,6 +1,6 @@
 //! Blocks in Terraform's notation.
 
-use super::values::{Manner, Printer, UNKNOWN, is_absent, key};
+use super::values::{Inherited, Printer, UNKNOWN, is_absent, key};
 use crate::escape;
 use crate::render::output::QUIET;
 use crate::tree::{Content, Edit, Node, Shape, Syntax};
@@ -8,7 +8,7 @@ use crate::tree::{Content, Edit, Node, Shape, Syntax};
 /// The progress through the nested blocks of one block.
 struct Nested {
     indent: usize,
-    manner: Manner,
+    inherited: Inherited,
     /// Whether a blank line goes before each type of block, to set it off from attributes.
     is_spaced: bool,
     needs_space: bool,
@@ -17,15 +17,15 @@ struct Nested {
 
 impl Printer<'_> {
     /// Prints a resource's body.
-    pub(super) fn root(&mut self, root: Node<'_>, indent: usize, manner: Manner) {
+    pub(super) fn root(&mut self, root: Node<'_>, indent: usize, inherited: Inherited) {
         match root.content() {
-            Content::Hidden(_) => self.hidden_block(root, indent, manner),
+            Content::Hidden(_) => self.hidden_block(root, indent, inherited),
             _ if root.is_unset() => self.out.push("{}"),
-            _ => self.value(root, indent, manner),
+            _ => self.value(root, indent, inherited),
         }
     }
 
-    pub(super) fn block(&mut self, block: Node<'_>, indent: usize, manner: Manner) {
+    pub(super) fn block(&mut self, block: Node<'_>, indent: usize, inherited: Inherited) {
         let is_block = |member: Node<'_>| member.syntax() == Syntax::Block;
         let is_attribute = |member: Node<'_>| !is_block(member) && !is_absent(member, block);
         let has_attributes = block.children().any(is_attribute);
@@ -34,17 +34,17 @@ impl Printer<'_> {
         self.out.push(if is_empty { "{}" } else { "{" });
         // A type with no blocks has no line of its own to carry its label.
         let is_cause = types().any(|blocks| blocks.forces_replacement() && !has_blocks(blocks));
-        self.cause(block, Manner { is_cause: is_cause || manner.is_cause, ..manner });
+        self.cause(block, Inherited { is_cause: is_cause || inherited.is_cause, ..inherited });
         if is_empty {
             return;
         }
         self.out.newline();
-        let manner = Manner { omits_null: false, ..manner.inner() };
-        self.attributes(block, indent, manner, is_attribute);
+        let inherited = Inherited { omits_null: false, ..inherited.inner() };
+        self.attributes(block, indent, inherited, is_attribute);
 
         let mut nested = Nested {
             indent: indent + 1,
-            manner,
+            inherited,
             is_spaced: has_attributes,
             needs_space: false,
             kept: 0,
@@ -89,10 +89,10 @@ impl Printer<'_> {
                 escape::push_key(&mut self.out.text, name);
                 self.out.push(" ");
                 if hidden.is_some() {
-                    self.hidden_block(blocks, nested.indent, nested.manner);
+                    self.hidden_block(blocks, nested.indent, nested.inherited);
                 } else {
                     self.out.push(UNKNOWN);
-                    self.cause(blocks, nested.manner);
+                    self.cause(blocks, nested.inherited);
                 }
                 self.out.newline();
                 if let Some(before) = before.filter(|&before| has_blocks(before)) {
@@ -111,7 +111,7 @@ impl Printer<'_> {
         is_cause: bool,
         nested: &mut Nested,
     ) {
-        if !block.is_noteworthy() && !nested.manner.shows_kept {
+        if !block.is_noteworthy() && !nested.inherited.shows_kept {
             nested.kept += 1;
             return;
         }
@@ -123,7 +123,7 @@ impl Printer<'_> {
             escape::push_quoted(&mut self.out.text, label);
             self.out.push(" ");
         }
-        self.root(block, nested.indent, Manner { is_cause, ..nested.manner });
+        self.root(block, nested.indent, Inherited { is_cause, ..nested.inherited });
         self.out.newline();
     }
 
@@ -133,9 +133,9 @@ impl Printer<'_> {
         }
     }
 
-    fn hidden_block(&mut self, block: Node<'_>, indent: usize, manner: Manner) {
+    fn hidden_block(&mut self, block: Node<'_>, indent: usize, inherited: Inherited) {
         self.out.push("{");
-        self.cause(block, manner);
+        self.cause(block, inherited);
         self.out.newline();
         for line in [
             "# At least one attribute in this block is (or was) sensitive,",

@@ -12,7 +12,7 @@ use super::output::{Color, Output, STRONG};
 use crate::digest::{Fact, Notice, notices};
 use crate::escape;
 use crate::tree::{Action, Change, Diff, Edit, Mode};
-use values::{Manner, Printer};
+use values::{Inherited, Printer};
 
 /// Writes a diff in the notation of Terraform 1.15.
 ///
@@ -133,7 +133,7 @@ impl Printer<'_> {
         });
         self.labels(change);
         let shows_kept = change.import.is_some();
-        self.root(change.root(), 0, Manner { shows_kept, ..Manner::default() });
+        self.root(change.root(), 0, Inherited { shows_kept, ..Inherited::default() });
         self.out.newline();
     }
 
@@ -173,7 +173,7 @@ impl Printer<'_> {
         if change.root().edit() != Edit::Keep {
             self.out.push("        config ");
             self.shows_edits = false;
-            self.root(change.root(), 1, Manner { shows_kept: true, ..Manner::default() });
+            self.root(change.root(), 1, Inherited { shows_kept: true, ..Inherited::default() });
             self.shows_edits = true;
             self.out.newline();
         }
@@ -197,7 +197,7 @@ impl Printer<'_> {
             };
             self.start(0, edit);
             self.key(&output.name, false, width);
-            self.value(root, 0, Manner::default());
+            self.value(root, 0, Inherited::default());
             self.out.newline();
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::values::{Manner, Printer, is_absent};
+use super::values::{Inherited, Printer, is_absent};
 use crate::escape;
 use crate::render::output::{DELETE, QUIET};
 use crate::tree::{Content, Edit, Encoding, Node, Scalar, Sides};
@@ -13,11 +13,11 @@ impl Printer<'_> {
         node: Node<'_>,
         sides: Sides<Scalar<'_>>,
         indent: usize,
-        manner: Manner,
+        inherited: Inherited,
     ) {
         match sides {
             Sides::Changed(old, new) if multi_line(old).or(multi_line(new)).is_some() => {
-                self.open_heredoc(node, manner);
+                self.open_heredoc(node, inherited);
                 for (side, edit) in [(old, Edit::Delete), (new, Edit::Create)] {
                     let text = multi_line(side).map_or_else(|| side.to_string(), str::to_owned);
                     text.lines().for_each(|line| self.heredoc_line(line, edit, indent));
@@ -32,29 +32,29 @@ impl Printer<'_> {
                 if changes_invisibly(node) {
                     escape::reveal_selectors(&mut self.out.text, start);
                 }
-                self.cause(node, manner);
+                self.cause(node, inherited);
             }
             _ => {
                 if let Some(text) = multi_line(sides.latest()) {
-                    self.open_heredoc(node, manner);
+                    self.open_heredoc(node, inherited);
                     text.split('\n').for_each(|line| {
                         self.heredoc_line(without_return(line), Edit::Keep, indent);
                     });
                     self.close_heredoc(indent);
-                    self.null_suffix(node.edit(), manner);
+                    self.null_suffix(node.edit(), inherited);
                 } else {
                     sides.latest().push_to(&mut self.out.text);
                     if sides.latest() != Scalar::Null {
-                        self.null_suffix(node.edit(), manner);
+                        self.null_suffix(node.edit(), inherited);
                     }
-                    self.cause(node, manner);
+                    self.cause(node, inherited);
                 }
             }
         }
     }
 
-    pub(super) fn changed_lines(&mut self, node: Node<'_>, indent: usize, manner: Manner) {
-        self.open_heredoc(node, manner);
+    pub(super) fn changed_lines(&mut self, node: Node<'_>, indent: usize, inherited: Inherited) {
+        self.open_heredoc(node, inherited);
         let lines = || {
             node.children().filter_map(|line| Some((line.text()?.latest().as_str(), line.edit())))
         };
@@ -77,9 +77,9 @@ impl Printer<'_> {
         self.close_heredoc(indent);
     }
 
-    fn open_heredoc(&mut self, node: Node<'_>, manner: Manner) {
+    fn open_heredoc(&mut self, node: Node<'_>, inherited: Inherited) {
         self.out.push("<<-EOT");
-        self.cause(node, manner);
+        self.cause(node, inherited);
         self.out.newline();
     }
 
@@ -100,7 +100,7 @@ impl Printer<'_> {
         encoding: Encoding,
         inner: Node<'_>,
         indent: usize,
-        manner: Manner,
+        inherited: Inherited,
     ) {
         self.out.push(match encoding {
             Encoding::Yaml => "yamlencode(",
@@ -109,14 +109,16 @@ impl Printer<'_> {
             _ => "jsonencode(",
         });
         let is_layout_only = node.edit() == Edit::Update && inner.edit() == Edit::Keep;
-        let inside =
-            Manner { shows_kept: manner.shows_kept || is_layout_only, ..manner.without_null() };
+        let inside = Inherited {
+            shows_kept: inherited.shows_kept || is_layout_only,
+            ..inherited.without_null()
+        };
         let fits_one_line = is_one_line(inner);
         if fits_one_line {
             self.value(inner, indent + 1, inside);
             self.out.push(")");
         }
-        if is_layout_only && (node.forces_replacement() || manner.is_cause) {
+        if is_layout_only && (node.forces_replacement() || inherited.is_cause) {
             self.out.paint(DELETE, " # whitespace changes force replacement");
         } else if is_layout_only {
             self.out.paint(QUIET, " # whitespace changes");
@@ -130,13 +132,13 @@ impl Printer<'_> {
             self.value(inner, indent + 1, inside);
         }
         if !is_layout_only {
-            self.cause(node, manner);
+            self.cause(node, inherited);
         }
         if !fits_one_line {
             self.out.newline();
             self.start(indent, Edit::Keep);
             self.out.push(")");
-            self.null_suffix(node.edit(), manner);
+            self.null_suffix(node.edit(), inherited);
         }
     }
 }

@@ -13,7 +13,7 @@ pub(super) struct Printer<'w> {
 /// How a value is printed, which depends on what it is inside.
 #[derive(Clone, Copy, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "independent switches of the notation")]
-pub(super) struct Manner {
+pub(super) struct Inherited {
     /// Whether kept members are printed, and not just counted.
     pub(super) shows_kept: bool,
     /// Whether a deleted value goes without its `-> null`.
@@ -24,7 +24,7 @@ pub(super) struct Manner {
     pub(super) becomes_unknown: bool,
 }
 
-impl Manner {
+impl Inherited {
     /// Returns what is handed down to a member.
     pub(super) fn inner(self) -> Self {
         Self { is_cause: false, becomes_unknown: false, ..self }
@@ -41,22 +41,22 @@ pub(super) const UNKNOWN: &str = "(known after apply)";
 const IMPORTANT: [&str; 3] = ["id", "name", "tags"];
 
 impl Printer<'_> {
-    pub(super) fn value(&mut self, node: Node<'_>, indent: usize, manner: Manner) {
+    pub(super) fn value(&mut self, node: Node<'_>, indent: usize, inherited: Inherited) {
         match node.content() {
-            Content::Scalar(sides) => self.scalar(node, sides, indent, manner),
-            Content::Lines(_) => self.changed_lines(node, indent, manner),
+            Content::Scalar(sides) => self.scalar(node, sides, indent, inherited),
+            Content::Lines(_) => self.changed_lines(node, indent, inherited),
             Content::Embedded { encoding, inner, .. } => {
-                self.embedded(node, encoding, inner, indent, manner);
+                self.embedded(node, encoding, inner, indent, inherited);
             }
             Content::Collection(Shape::Object) if node.syntax() == Syntax::Block => {
-                self.block(node, indent, manner);
+                self.block(node, indent, inherited);
             }
-            Content::Collection(shape) => self.collection(node, shape, indent, manner),
+            Content::Collection(shape) => self.collection(node, shape, indent, inherited),
             Content::Retyped { before, after } => {
-                self.value(before, indent, manner.without_null());
+                self.value(before, indent, inherited.without_null());
                 self.arrow();
-                self.value(after, indent, manner.without_null());
-                self.cause(node, manner);
+                self.value(after, indent, inherited.without_null());
+                self.cause(node, inherited);
             }
             Content::Unknown { before } => {
                 if let Some(before) = before {
@@ -65,54 +65,54 @@ impl Printer<'_> {
                     self.value(
                         before,
                         indent,
-                        Manner { is_cause, becomes_unknown, ..manner.without_null() },
+                        Inherited { is_cause, becomes_unknown, ..inherited.without_null() },
                     );
                     self.arrow();
                 }
                 self.out.push(UNKNOWN);
-                self.cause(node, manner);
+                self.cause(node, inherited);
             }
-            Content::Hidden(_) => self.word(node, Text::PLACEHOLDER, manner),
-            Content::WriteOnly => self.word(node, "(write-only attribute)", manner),
+            Content::Hidden(_) => self.word(node, Text::PLACEHOLDER, inherited),
+            Content::WriteOnly => self.word(node, "(write-only attribute)", inherited),
         }
         if node.is_partly_unknown() {
             self.out.paint(QUIET, " # partly known after apply");
         }
     }
 
-    fn word(&mut self, node: Node<'_>, word: &str, manner: Manner) {
+    fn word(&mut self, node: Node<'_>, word: &str, inherited: Inherited) {
         self.out.push(word);
-        self.null_suffix(node.edit(), manner);
-        self.cause(node, manner);
+        self.null_suffix(node.edit(), inherited);
+        self.cause(node, inherited);
     }
 
-    fn collection(&mut self, node: Node<'_>, shape: Shape, indent: usize, manner: Manner) {
+    fn collection(&mut self, node: Node<'_>, shape: Shape, indent: usize, inherited: Inherited) {
         let (open, close) = if shape.is_keyed() { ("{", "}") } else { ("[", "]") };
         let is_nested = node.syntax() == Syntax::NestedAttribute;
-        let is_listed = |member: Node<'_>| manner.becomes_unknown || !is_absent(member, node);
+        let is_listed = |member: Node<'_>| inherited.becomes_unknown || !is_absent(member, node);
         self.out.push(open);
         if !node.children().any(is_listed) {
-            return self.word(node, close, manner);
+            return self.word(node, close, inherited);
         }
         let hands_down = hands_down_cause(node);
-        let is_cause = hands_down && (node.forces_replacement() || manner.is_cause);
+        let is_cause = hands_down && (node.forces_replacement() || inherited.is_cause);
         if !hands_down {
-            self.cause(node, manner);
+            self.cause(node, inherited);
         }
         self.out.newline();
-        let inner = Manner { is_cause, ..manner.without_null() };
+        let inner = Inherited { is_cause, ..inherited.without_null() };
         match shape {
             Shape::Object => {
-                let inner = Manner {
+                let inner = Inherited {
                     omits_null: !is_nested,
-                    becomes_unknown: manner.becomes_unknown,
+                    becomes_unknown: inherited.becomes_unknown,
                     ..inner
                 };
                 self.attributes(node, indent, inner, is_listed);
             }
             Shape::Map => {
                 let omits_null = is_nested || node.edit() == Edit::Delete;
-                self.entries(node, indent, Manner { omits_null, ..inner });
+                self.entries(node, indent, Inherited { omits_null, ..inner });
             }
             Shape::List | Shape::Set => {
                 self.elements(node, indent, inner, shape == Shape::List && !is_nested);
@@ -120,7 +120,7 @@ impl Printer<'_> {
         }
         self.start(indent, Edit::Keep);
         self.out.push(close);
-        self.null_suffix(node.edit(), manner);
+        self.null_suffix(node.edit(), inherited);
     }
 
     /// Prints the attributes of an object or a block, for which `is_listed` holds.
@@ -128,7 +128,7 @@ impl Printer<'_> {
         &mut self,
         parent: Node<'_>,
         indent: usize,
-        manner: Manner,
+        inherited: Inherited,
         is_listed: impl Fn(Node<'_>) -> bool + Copy,
     ) {
         let listed = || parent.children().filter(|&member| is_listed(member));
@@ -137,8 +137,8 @@ impl Printer<'_> {
         for member in listed() {
             let is_important = IMPORTANT.contains(&key(member));
             let edit = match (member.edit(), parent.edit()) {
-                _ if manner.becomes_unknown && member.is_null() => Edit::Create,
-                _ if manner.becomes_unknown => Edit::Update,
+                _ if inherited.becomes_unknown && member.is_null() => Edit::Create,
+                _ if inherited.becomes_unknown => Edit::Update,
                 // A write-only attribute comes and goes with its block.
                 (Edit::Keep, fate @ (Edit::Create | Edit::Delete))
                     if matches!(member.content(), Content::WriteOnly) =>
@@ -147,15 +147,19 @@ impl Printer<'_> {
                 }
                 (edit, _) => edit,
             };
-            if edit == Edit::Keep && !member.is_noteworthy() && !is_important && !manner.shows_kept
+            if edit == Edit::Keep
+                && !member.is_noteworthy()
+                && !is_important
+                && !inherited.shows_kept
             {
                 kept += 1;
                 continue;
             }
-            let inner = Manner { shows_kept: manner.shows_kept || is_important, ..manner.inner() };
+            let inner =
+                Inherited { shows_kept: inherited.shows_kept || is_important, ..inherited.inner() };
             self.member(member, edit, indent + 1);
             self.key(key(member), false, width);
-            if manner.becomes_unknown {
+            if inherited.becomes_unknown {
                 self.attribute_of_unknown(member, indent + 1, inner);
             } else {
                 self.value(member, indent + 1, inner);
@@ -168,31 +172,31 @@ impl Printer<'_> {
         self.count_kept(kept, "unchanged attribute", indent + 1);
     }
 
-    fn attribute_of_unknown(&mut self, member: Node<'_>, indent: usize, manner: Manner) {
+    fn attribute_of_unknown(&mut self, member: Node<'_>, indent: usize, inherited: Inherited) {
         if let Content::Hidden(_) = member.content() {
-            return self.value(member, indent, manner.without_null());
+            return self.value(member, indent, inherited.without_null());
         }
         if !member.is_null() {
             let becomes_unknown = member.syntax() == Syntax::NestedAttribute;
-            self.value(member, indent, Manner { becomes_unknown, ..manner.without_null() });
+            self.value(member, indent, Inherited { becomes_unknown, ..inherited.without_null() });
             self.arrow();
         }
         self.out.push(UNKNOWN);
     }
 
-    fn entries(&mut self, map: Node<'_>, indent: usize, manner: Manner) {
+    fn entries(&mut self, map: Node<'_>, indent: usize, inherited: Inherited) {
         let is_aligned = map.syntax() != Syntax::NestedAttribute;
         let widths = map.children().map(|entry| key_width(key(entry), true));
         let width = widths.filter(|_| is_aligned).max().unwrap_or(0);
         let mut kept = 0;
         for entry in map.children() {
-            if !entry.is_noteworthy() && !manner.shows_kept {
+            if !entry.is_noteworthy() && !inherited.shows_kept {
                 kept += 1;
                 continue;
             }
             self.member(entry, entry.edit(), indent + 1);
             self.key(key(entry), true, width);
-            self.value(entry, indent + 1, manner);
+            self.value(entry, indent + 1, inherited);
             if entry.shape() == Some(Shape::Object) {
                 self.out.push(",");
             }
@@ -202,7 +206,7 @@ impl Printer<'_> {
     }
 
     /// With `has_context`, the kept elements on either side of a change are printed in full.
-    fn elements(&mut self, list: Node<'_>, indent: usize, manner: Manner, has_context: bool) {
+    fn elements(&mut self, list: Node<'_>, indent: usize, inherited: Inherited, has_context: bool) {
         let mut kept = 0;
         let mut follows_change = false;
         let mut elements = list.children().peekable();
@@ -211,7 +215,7 @@ impl Printer<'_> {
             let is_context = has_context
                 && (follows_change || elements.peek().is_some_and(|next| next.is_noteworthy()));
             follows_change = is_changed;
-            if !is_changed && !is_context && !manner.shows_kept {
+            if !is_changed && !is_context && !inherited.shows_kept {
                 kept += 1;
                 continue;
             }
@@ -219,8 +223,8 @@ impl Printer<'_> {
                 self.count_kept(std::mem::take(&mut kept), "unchanged element", indent + 1);
             }
             self.member(element, element.edit(), indent + 1);
-            let shows_kept = manner.shows_kept || !is_changed;
-            self.value(element, indent + 1, Manner { shows_kept, ..manner });
+            let shows_kept = inherited.shows_kept || !is_changed;
+            self.value(element, indent + 1, Inherited { shows_kept, ..inherited });
             self.out.push(if element.is_moved() { ", # moved" } else { "," });
             self.out.newline();
         }
@@ -285,14 +289,14 @@ impl Printer<'_> {
         self.out.paint(UPDATE, " -> ");
     }
 
-    pub(super) fn null_suffix(&mut self, edit: Edit, manner: Manner) {
-        if edit == Edit::Delete && !manner.omits_null {
+    pub(super) fn null_suffix(&mut self, edit: Edit, inherited: Inherited) {
+        if edit == Edit::Delete && !inherited.omits_null {
             self.out.paint(QUIET, " -> null");
         }
     }
 
-    pub(super) fn cause(&mut self, node: Node<'_>, manner: Manner) {
-        if node.forces_replacement() || manner.is_cause {
+    pub(super) fn cause(&mut self, node: Node<'_>, inherited: Inherited) {
+        if node.forces_replacement() || inherited.is_cause {
             self.out.paint(DELETE, " # forces replacement");
         }
     }

@@ -1,7 +1,7 @@
 //! One entry of a plan, parsed and ready to walk.
 
 use super::cursor::{Cursor, marking, present};
-use super::guide::{Guide, Role};
+use super::expectation::{Expectation, Role};
 use super::paths::PathSet;
 use crate::input::entry::Entry;
 use crate::input::types::Type;
@@ -10,7 +10,7 @@ use crate::limits::MAX_DEPTH;
 use crate::span::Span;
 use crate::tree::Mode;
 
-pub(super) struct Subject<'a> {
+pub(super) struct ParsedEntry<'a> {
     pub(super) entry: &'a Entry,
     pub(super) mode: Mode,
     pub(super) schema: Option<&'a Type>,
@@ -23,7 +23,7 @@ pub(super) struct Subject<'a> {
     causes: PathSet,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> ParsedEntry<'a> {
     /// Parses the entry's trees. Without `masks`, it is as if nothing were marked.
     pub(super) fn parse(
         entry: &'a Entry,
@@ -59,13 +59,13 @@ impl<'a> Subject<'a> {
 
     pub(super) fn cursor(&self) -> Cursor<'_> {
         let is_output = self.mode == Mode::Output;
-        let unguided = if is_output { Guide::Dynamic } else { Guide::Resource };
+        let without_schema = if is_output { Expectation::Dynamic } else { Expectation::Resource };
         Cursor {
             unknown: marking(root(self.unknown.as_ref())),
             before_mask: marking(root(self.before_mask.as_ref())),
             after_mask: marking(root(self.after_mask.as_ref())),
             causes: self.causes.all(),
-            guide: self.schema.map_or(unguided, Guide::of),
+            expects: self.schema.map_or(without_schema, Expectation::of),
             role: Role { is_sensitive: self.entry.declared_sensitive, ..Role::ATTRIBUTE },
             key: if is_output { &self.entry.name } else { "" },
 

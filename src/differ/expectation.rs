@@ -5,7 +5,7 @@ use crate::input::value::{Kind, Value};
 use crate::tree::{Shape, Syntax};
 
 #[derive(Clone, Copy)]
-pub(super) enum Guide<'a> {
+pub(super) enum Expectation<'a> {
     /// A resource that has no schema. Its members are attributes all the same.
     Resource,
     /// The value supplies its own shape.
@@ -36,7 +36,7 @@ impl Role {
     pub(super) const ATTRIBUTE: Self = Self { is_attribute: true, ..Self::VALUE };
 }
 
-impl<'a> Guide<'a> {
+impl<'a> Expectation<'a> {
     pub(super) fn of(expected: &'a Type) -> Self {
         if matches!(expected, Type::Dynamic) { Self::Dynamic } else { Self::Typed(expected) }
     }
@@ -49,8 +49,8 @@ impl<'a> Guide<'a> {
                     let (is_sensitive, is_write_only) = (*sensitive, *write_only);
                     (Self::of(of), Role { is_sensitive, is_write_only, ..Role::ATTRIBUTE })
                 } else {
-                    let (guide, role) = self.contradicted().member(key);
-                    (guide, Role { is_undeclared: true, is_attribute: true, ..role })
+                    let (expects, role) = self.contradicted().member(key);
+                    (expects, Role { is_undeclared: true, is_attribute: true, ..role })
                 }
             }
             Self::Typed(Type::Map(element, _)) => (Self::of(element), Role::VALUE),
