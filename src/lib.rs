@@ -42,6 +42,7 @@ mod parallel;
 mod plural;
 mod provisioners;
 pub mod render;
+mod request;
 pub mod rules;
 mod sequence;
 mod span;
@@ -55,6 +56,7 @@ pub use formats::{Format, Printer, review};
 pub use input::{Plan, Schemas};
 pub use labels::labels;
 pub use limits::MAX_INPUT_BYTES;
+pub use request::{Refusal, Request};
 pub use tree::action::ActionKind;
 
 /// Runs the examples in the manual.
