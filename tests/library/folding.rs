@@ -322,8 +322,10 @@ fn an_output_that_becomes_null_says_so() {
 
 #[test]
 fn context_is_sought_further_in_where_no_small_member_tells() {
+    type Element<'a> = &'a dyn Fn(&str, u8) -> Value;
+
     let long = "a".repeat(100);
-    let cases: [(&dyn Fn(&str, u8) -> Value, String); 3] = [
+    let cases: [(Element<'_>, String); 3] = [
         (&|who, n| json!({"arn": format!("{long}{who}"), "n": n}), format!(r#"arn = "{long}y""#)),
         (
             &|who, n| json!({"m": [{"p": who, "z": long}], "n": n}),
