@@ -135,9 +135,7 @@ impl<'a> Expectation<'a> {
     /// Returns whether this is a block that the legacy SDK could not have declared.
     pub(super) fn is_modern_block(self) -> bool {
         match self {
-            Self::Typed(Type::Object(object)) => {
-                object.declared == Declared::Block && object.is_modern
-            }
+            Self::Typed(Type::Object(object)) => object.is_modern,
             _ => false,
         }
     }

@@ -33,6 +33,8 @@ pub(crate) struct Object {
     pub(crate) members: Vec<Member>,
     /// Whether a member is one that the legacy SDK, where `""` is null, could not declare.
     pub(crate) is_modern: bool,
+    /// Whether this is a block that is never null.
+    is_group: bool,
     pub(crate) has_secrets: bool,
     secret_names: OnceLock<BTreeSet<String>>,
 }
@@ -51,7 +53,7 @@ impl Type {
     pub(super) fn of_resource(json: &str) -> Option<Self> {
         // A block takes three levels of JSON.
         let document = Document::json(json, 3 * MAX_DEPTH + 8).ok()?;
-        Some(Self::structure(document.root().get("block")?, Declared::Block))
+        Some(Self::Object(Self::structure(document.root().get("block")?, Declared::Block)))
     }
 
     /// Returns the object that this type is, or is a collection of.
@@ -89,7 +91,7 @@ impl Type {
         }
     }
 
-    fn structure(body: Value<'_>, declared: Declared) -> Self {
+    fn structure(body: Value<'_>, declared: Declared) -> Object {
         let listed = |key| body.get(key).into_iter().flat_map(Value::children);
         let mut members = Vec::new();
         for attribute in listed("attributes") {
@@ -99,12 +101,14 @@ impl Type {
             let of = Self::nested(block, block.get("block").unwrap_or(block), Declared::Block);
             members.push(Member::plain(block.key(), of));
         }
-        Self::Object(Object::new(declared, members))
+        Object::new(declared, members)
     }
 
     fn nested(header: Value<'_>, body: Value<'_>, declared: Declared) -> Self {
-        let inner = Self::structure(body, declared);
-        match header.get("nesting_mode").and_then(Value::as_str) {
+        let mode = header.get("nesting_mode").and_then(Value::as_str);
+        let is_group = mode == Some("group");
+        let inner = Self::Object(Object { is_group, ..Self::structure(body, declared) });
+        match mode {
             Some("single" | "group") => inner,
             Some("list") => Self::List(Box::new(inner), declared),
             Some("set") => Self::Set(Box::new(inner), declared),
@@ -133,19 +137,33 @@ impl Type {
         }
     }
 
+    /// Returns whether Terraform 1.15 takes this for a type that the legacy SDK could declare.
     fn fits_legacy_sdk(&self) -> bool {
         match self {
-            Self::Primitive(_)
-            | Self::Object(Object { declared: Declared::Block, .. })
-            | Self::List(_, Declared::Block)
-            | Self::Set(_, Declared::Block) => true,
-            Self::List(inner, Declared::Type)
-            | Self::Set(inner, Declared::Type)
-            | Self::Map(inner, Declared::Type) => match &**inner {
-                Self::Object(object) => !object.is_modern,
-                inner => inner.fits_legacy_sdk(),
-            },
-            _ => false,
+            Self::Object(object) => object.declared == Declared::Block && !object.is_group,
+            Self::Primitive(_) | Self::List(_, Declared::Block) | Self::Set(_, Declared::Block) => {
+                true
+            }
+            _ if self.declared() != Declared::Type || self.has_dynamic() => false,
+            _ => self.element().is_some_and(|element| {
+                element.element().is_none_or(|inner| matches!(inner, Self::Primitive(_)))
+            }),
+        }
+    }
+
+    fn element(&self) -> Option<&Self> {
+        match self {
+            Self::List(inner, _) | Self::Set(inner, _) | Self::Map(inner, _) => Some(inner),
+            _ => None,
+        }
+    }
+
+    fn has_dynamic(&self) -> bool {
+        match self {
+            Self::Dynamic | Self::Unrecognised(_) => true,
+            Self::Tuple(elements) => elements.iter().any(Self::has_dynamic),
+            Self::Object(object) => object.members.iter().any(|member| member.of.has_dynamic()),
+            _ => self.element().is_some_and(Self::has_dynamic),
         }
     }
 }
@@ -156,7 +174,9 @@ impl Object {
         members.dedup_by(|a, b| a.name == b.name);
         Self {
             declared,
-            is_modern: members.iter().any(|member| !member.of.fits_legacy_sdk()),
+            is_group: false,
+            is_modern: declared == Declared::Block
+                && members.iter().any(|member| !member.of.fits_legacy_sdk()),
             has_secrets: members.iter().any(|member| member.is_secret() || member.of.has_secrets()),
             members,
             secret_names: OnceLock::new(),

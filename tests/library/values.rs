@@ -144,3 +144,25 @@ fn a_character_that_draws_nothing_is_escaped_where_it_is_the_change() {
         }
     }
 }
+
+#[test]
+fn an_empty_string_is_printed_as_null_only_under_a_schema_that_terraform_takes_for_legacy() {
+    let attribute = |of| json!({"attributes": {"f": {"type": of}}});
+    let block = |mode| json!({"block_types": {"f": {"nesting_mode": mode, "block": {}}}});
+    let cases = [
+        (attribute(json!(["list", ["list", "string"]])), "null"),
+        (attribute(json!(["list", ["tuple", ["string"]]])), "null"),
+        (attribute(json!(["list", ["list", ["list", "string"]]])), r#""""#),
+        (attribute(json!(["list", ["object", {"a": "dynamic"}]])), r#""""#),
+        (block("single"), "null"),
+        (block("group"), r#""""#),
+    ];
+    for (mut schema, expected) in cases {
+        schema["attributes"]["m"] = json!({"type": ["map", "string"]});
+        let text = crate::support::create(json!({"m": {"a": ""}}))
+            .plan()
+            .schema(schema.clone())
+            .terraform();
+        assert!(text.contains(&format!(r#"+ "a" = {expected}"#)), "{schema}:\n{text}");
+    }
+}
