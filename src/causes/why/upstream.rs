@@ -1,0 +1,96 @@
+//! Gathers the changes that lie upstream of an argument, within a budget of work.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::leaves::{Leaf, leaves};
+use super::pool::{Candidate, Pool};
+use super::roots::{Graph, Origin};
+use crate::causes::changes::{Changes, Item};
+use crate::causes::references::Target;
+use crate::tree::Action;
+
+/// How many leaves may be looked at, besides one for every few bytes of the plan.
+const BASE_BUDGET: usize = 1 << 20;
+
+pub(super) struct Upstream<'c, 'a> {
+    pub(super) changes: &'c Changes<'a>,
+    pub(super) graph: Graph,
+    leaves: HashMap<usize, Rc<[Leaf<'a>]>>,
+    pools: HashMap<Vec<Target<'a>>, Rc<Pool<'a>>>,
+    /// What is left. Once it is spent, whatever has something upstream is undecided.
+    budget: usize,
+}
+
+impl<'c, 'a> Upstream<'c, 'a> {
+    pub(super) fn new(changes: &'c Changes<'a>) -> Self {
+        let (graph, leaves, pools) = Default::default();
+        Self { changes, graph, leaves, pools, budget: BASE_BUDGET + changes.plan.text.len() / 8 }
+    }
+
+    pub(super) fn leaves(&mut self, item: Item<'_, 'a>) -> Rc<[Leaf<'a>]> {
+        Rc::clone(self.leaves.entry(item.id).or_insert_with(|| leaves(item).into()))
+    }
+
+    /// Returns the changes that a target covers, unless the budget is spent.
+    pub(super) fn items(&mut self, target: &Target<'a>) -> Option<Vec<Item<'c, 'a>>> {
+        let changes = self.changes;
+        let ids = changes.instances(target.block, &target.leading_keys());
+        self.spend(ids.len())?;
+        Some(ids.filter_map(|id| changes.get(id)).filter(|&item| target.covers(item)).collect())
+    }
+
+    /// Returns what the targets offer, unless the budget is spent.
+    pub(super) fn pools(&mut self, targets: Vec<Target<'a>>) -> Option<Vec<Rc<Pool<'a>>>> {
+        // The instances of a module share what lies outside it, but not what lies inside.
+        let mut by_scope = BTreeMap::<_, Vec<_>>::new();
+        for target in targets {
+            by_scope.entry(target.shared_keys).or_default().push(target);
+        }
+        by_scope.into_values().map(|targets| self.pool(targets)).collect()
+    }
+
+    fn pool(&mut self, targets: Vec<Target<'a>>) -> Option<Rc<Pool<'a>>> {
+        if let Some(pool) = self.pools.get(&targets) {
+            return Some(Rc::clone(pool));
+        }
+        let mut reached = Vec::new();
+        for target in &targets {
+            for item in self.items(target)? {
+                let leaves = self.leaves(item);
+                self.spend(
+                    leaves.iter().map(|leaf| 1 + leaf.old.len()).take(self.budget + 1).sum(),
+                )?;
+                reached.push((target, item, leaves));
+            }
+        }
+        let mut candidates = Vec::new();
+        for (target, item, leaves) in &reached {
+            let action = &item.change.action;
+            let persists = action.replaces() || action.updates();
+            // The arguments of a read are not known to change.
+            let is_change =
+                |leaf: &Leaf<'_>| leaf.is_unknown() || !leaf.is_noise && *action != Action::Read;
+            let is_used = |leaf: &Leaf<'_>| leaf.keys().zip(&target.path).all(|(a, b)| a == *b);
+            let used = leaves.iter().enumerate().filter(|(_, it)| is_change(it) && is_used(it));
+            candidates.extend(used.map(|(at, leaf)| Candidate {
+                leaf,
+                origin: Origin::leaf(item.id, at),
+                precision: target.precision,
+                persists,
+            }));
+        }
+        let pool = Rc::new(Pool::new(&mut self.graph, candidates));
+        drop(reached);
+        self.pools.insert(targets, Rc::clone(&pool));
+        Some(pool)
+    }
+
+    fn spend(&mut self, work: usize) -> Option<()> {
+        let left = self.budget.checked_sub(work);
+        self.budget = left.unwrap_or(0);
+        left.map(drop)
+    }
+}

@@ -1,0 +1,137 @@
+//! The `moved` format: the blocks that would keep renamed objects, as HCL.
+
+use std::fmt::Write as _;
+use std::io::{self, BufWriter, Write};
+
+use indexmap::IndexMap;
+
+use super::output::CHUNK;
+use crate::address::segments;
+use crate::escape;
+use crate::tree::Diff;
+
+/// Writes a `moved` block for each of [`Diff::renames`], or one for a whole module or resource
+/// where that covers them. The output is valid HCL, for a file in the root module.
+///
+/// A comment names what differs within a pair, and each shift, which no block can repair. A
+/// `label` names the plan among several.
+///
+/// # Errors
+///
+/// If `out` fails.
+pub fn moved(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()> {
+    let mut blocks = IndexMap::<_, Vec<_>>::new();
+    for rename in &diff.renames {
+        blocks.entry(&rename.block).or_default().push(rename);
+    }
+    let mut paragraphs = Vec::from_iter(label.map(|label| comment(&format!("=== {label} ==="))));
+    if blocks.is_empty() {
+        paragraphs.push(comment("No renames were found."));
+    }
+    for (block, renames) in blocks {
+        let mut text = String::new();
+        for rename in renames {
+            let (secrets, others): (Vec<_>, Vec<_>) = rename.differences().partition(|it| {
+                it.before.zip(it.after).is_some_and(|(old, new)| {
+                    old.node().contains_secret() && new.node().contains_secret()
+                })
+            });
+            for (verb, differences) in [("differs", others), ("may differ", secrets)] {
+                let paths: Vec<_> = differences.iter().map(|it| it.path.as_str()).collect();
+                if !paths.is_empty() {
+                    text += &comment(&format!("{} {verb} in {}.", rename.to, paths.join(", ")));
+                }
+            }
+        }
+        text += &match address(&block.from).zip(address(&block.to)) {
+            Some((from, to)) => format!("moved {{\n  from = {from}\n  to   = {to}\n}}\n"),
+            None => comment(&format!("No block can spell {} to {}.", block.from, block.to)),
+        };
+        paragraphs.push(text);
+    }
+    paragraphs.extend(diff.shifts.iter().map(|shift| {
+        comment(&format!("The elements of {} shift, which no block can repair.", shift.list))
+    }));
+    paragraphs.extend(label.map(|_| String::new()));
+
+    let mut out = BufWriter::with_capacity(CHUNK, out);
+    out.write_all(paragraphs.join("\n").as_bytes())?;
+    out.flush()
+}
+
+fn comment(text: &str) -> String {
+    format!("# {}\n", escape::line(text))
+}
+
+/// Spells an address in HCL, if it is one.
+fn address(address: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for segment in segments(address) {
+        let name = Some(segment.name).filter(|name| escape::is_identifier(name))?;
+        parts.push(match segment.keys {
+            "" => name.to_owned(),
+            keys => format!("{name}[{}]", key(keys.strip_prefix('[')?.strip_suffix(']')?)?),
+        });
+    }
+    Some(parts.join("."))
+}
+
+/// A plan spells a key in HCL, but may leave unsafe characters as they are. An old one uses
+/// Go's escapes, and leaves `${` as it is.
+fn key(spelled: &str) -> Option<String> {
+    if !spelled.is_empty() && spelled.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Some(spelled.to_owned());
+    }
+    let mut chars = spelled.strip_prefix('"')?.strip_suffix('"')?.chars().peekable();
+    let mut out = String::from('"');
+    while let Some(c) = chars.next() {
+        match if c == '\\' { unescape(&mut chars)? } else { Some(c).filter(|c| *c != '"')? } {
+            c @ ('"' | '\\') => out.extend(['\\', c]),
+            c @ ('$' | '%') if chars.peek() == Some(&'{') && !out.ends_with(c) => {
+                out.extend([c, c])
+            }
+            c if !escape::is_unsafe(c) => out.push(c),
+            c @ ..='\u{ffff}' => write!(out, "\\u{:04x}", u32::from(c)).ok()?,
+            c => write!(out, "\\U{:08x}", u32::from(c)).ok()?,
+        }
+    }
+    Some(out + "\"")
+}
+
+/// Reads what follows a backslash.
+fn unescape(chars: &mut impl Iterator<Item = char>) -> Option<char> {
+    let digits = match chars.next()? {
+        'x' => 2,
+        'u' => 4,
+        'U' => 8,
+        letter => {
+            let mut escapes = "abfnrtv\"\\".chars().zip("\x07\x08\x0c\n\r\t\x0b\"\\".chars());
+            return escapes.find(|(name, _)| *name == letter).map(|(_, c)| c);
+        }
+    };
+    let code = (0..digits).try_fold(0, |code, _| Some(code << 4 | chars.next()?.to_digit(16)?));
+    char::from_u32(code?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_spelled_in_hcl_or_not_at_all() {
+        let cases = [
+            ("plain", r#"module.a["x.y"].t.n[0]"#, Some(r#"module.a["x.y"].t.n[0]"#)),
+            ("quotes", r#"t.n["a\"]\\"]"#, Some(r#"t.n["a\"]\\"]"#)),
+            ("an escaped template", r#"t.n["$${a}%%{b}"]"#, Some(r#"t.n["$${a}%%{b}"]"#)),
+            ("a bare template", r#"t.n["${a}%{b}"]"#, Some(r#"t.n["$${a}%%{b}"]"#)),
+            ("Go's escapes", r#"t.n["\x1b\a\n"]"#, Some(r#"t.n["\u001b\u0007\u000a"]"#)),
+            ("a raw override", "t.n[\"\u{202e}\u{e0041}\"]", Some(r#"t.n["\u202e\U000e0041"]"#)),
+            ("a key that ends early", r#"t.n["a"] b = ["c"]"#, None),
+            ("a key that is an expression", "t.n[file(x)]", None),
+            ("a name with a line break", "t.n\n}", None),
+        ];
+        for (why, spelled, expected) in cases {
+            assert_eq!(address(spelled).as_deref(), expected, "{why}");
+        }
+    }
+}
