@@ -10,6 +10,9 @@ use crate::address::Address;
 use crate::input::Plan;
 use crate::input::configuration::Resource;
 use crate::input::state::StoredObject;
+use crate::input::value::Document;
+use crate::limits::MAX_DEPTH;
+use crate::span::Span;
 use crate::tree::{Action, Change, Diff};
 
 /// A change or a drift, by its position among [`Changes::all`].
@@ -42,6 +45,15 @@ impl<'a> std::ops::Deref for Item<'_, 'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct BlockId(usize);
 
+/// What a resource depends on, directly or not.
+#[derive(Clone)]
+pub(super) struct Dependencies {
+    /// Only those that change.
+    pub(super) blocks: Vec<BlockId>,
+    /// Whether there is also a data source that was read while planning.
+    pub(super) has_data: bool,
+}
+
 pub(super) struct Changes<'a> {
     pub(super) plan: &'a Plan,
     /// The resources in the diff's order, then the drift.
@@ -51,7 +63,9 @@ pub(super) struct Changes<'a> {
     /// The instances of each block that others can see change, sorted by their keys.
     members: Vec<Vec<usize>>,
     stored: OnceCell<HashMap<Cow<'a, str>, &'a StoredObject>>,
-    read_dependencies: OnceCell<HashMap<BlockId, Vec<BlockId>>>,
+    read_dependencies: OnceCell<HashMap<BlockId, Dependencies>>,
+    /// The attributes of each block that changing resources refer to. `None` stands for all.
+    relevant: OnceCell<HashMap<BlockId, HashSet<Option<String>>>>,
 }
 
 impl<'a> Changes<'a> {
@@ -77,8 +91,8 @@ impl<'a> Changes<'a> {
             blocks.insert(name, BlockId(members.len()));
             members.push(ids);
         }
-        let (stored, read_dependencies) = Default::default();
-        Self { plan, instances, blocks, members, stored, read_dependencies }
+        let (stored, read_dependencies, relevant) = Default::default();
+        Self { plan, instances, blocks, members, stored, read_dependencies, relevant }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Item<'_, 'a>> + Clone {
@@ -117,8 +131,8 @@ impl<'a> Changes<'a> {
         self.get(*self.members.get(block.0)?.first()?)
     }
 
-    /// Returns the changed blocks that `item` depends on, directly or not, if the plan says.
-    pub(super) fn dependencies(&self, item: Item<'_, 'a>) -> Option<Vec<BlockId>> {
+    /// Returns what `item` depends on, if the plan says.
+    pub(super) fn dependencies(&self, item: Item<'_, 'a>) -> Option<Dependencies> {
         if item.change.action == Action::Read {
             let known = self.read_dependencies.get_or_init(|| self.bound_reads());
             return known.get(&self.block(&item.block_name())?).cloned();
@@ -127,21 +141,51 @@ impl<'a> Changes<'a> {
         let stored =
             self.stored.get_or_init(|| objects.iter().map(|it| (it.address(text), it)).collect());
         let names = stored.get(item.change.address.as_str())?.depends_on(text);
-        Some(names.iter().filter_map(|name| self.block(name)).collect())
+        let is_data = |name: &String| Address::parse(name).resource.starts_with("data.");
+        Some(Dependencies {
+            blocks: names.iter().filter_map(|name| self.block(name)).collect(),
+            has_data: names.iter().any(|name| is_data(name) && self.block(name).is_none()),
+        })
+    }
+
+    /// Returns false if the plan's `relevant_attributes`, which see through locals, have other
+    /// attributes of a block and not this one.
+    pub(super) fn may_be_read(&self, block: BlockId, attribute: Option<&str>) -> bool {
+        let relevant = self.relevant.get_or_init(|| {
+            let mut relevant = HashMap::<_, HashSet<_>>::default();
+            for (address, paths) in self.plan.relevant.iter().flatten() {
+                let address = Address::parse(address);
+                let name =
+                    block_name(address.modules.iter().map(|call| call.name), address.resource);
+                let first_name = |path: &Span| {
+                    let path = Document::json(path.of(&self.plan.text), MAX_DEPTH).ok()?;
+                    path.root().at(0)?.as_str().map(str::to_owned)
+                };
+                if let Some(block) = self.block(&name) {
+                    relevant.entry(block).or_default().extend(paths.iter().map(first_name));
+                }
+            }
+            relevant
+        });
+        relevant.get(&block).is_none_or(|names| {
+            names.contains(&None) || names.contains(&attribute.map(str::to_owned))
+        })
     }
 
     /// A read during apply is not in the state. But dependencies are transitive, so it can depend
     /// only on what its users do, and the user with the fewest tells the most.
-    fn bound_reads(&self) -> HashMap<BlockId, Vec<BlockId>> {
+    fn bound_reads(&self) -> HashMap<BlockId, Dependencies> {
         let is_read = |item: Item<'_, '_>| item.change.action == Action::Read;
         let users = self.all().filter(|&item| !is_read(item) && !item.is_drift);
         let mut lists: Vec<_> = users.filter_map(|user| self.dependencies(user)).collect();
-        lists.sort_by_key(Vec::len);
+        lists.sort_by_key(|list| list.blocks.len());
         let (mut bounds, mut seen) = (HashMap::default(), HashSet::default());
         for list in &lists {
-            let reads = list.iter().filter(|&&block| self.sample(block).is_some_and(is_read));
+            let reads =
+                list.blocks.iter().filter(|&&block| self.sample(block).is_some_and(is_read));
             for &read in reads.filter(|&&read| seen.insert(read)).take(MAX_READS_PER_USER) {
-                bounds.insert(read, list.iter().copied().filter(|&it| it != read).collect());
+                let blocks = list.blocks.iter().copied().filter(|&it| it != read).collect();
+                bounds.insert(read, Dependencies { blocks, ..*list });
             }
         }
         bounds

@@ -49,12 +49,14 @@ use changes::Changes;
 
 /// Adds causes, renames and shifts to a plan's diff.
 pub(crate) fn explain(plan: &Plan, diff: &mut Diff) {
-    let nothing_follows =
-        diff.resources.len() == 1 || diff.resources.iter().all(|it| it.action == Action::Create);
-    if nothing_follows && diff.drift.is_empty() {
-        let applied = diff.resources.iter_mut().filter(|change| change.is_applied());
-        applied.for_each(|change| change.cause = Cause::own());
-        return;
+    match diff.resources.as_mut_slice() {
+        _ if !diff.drift.is_empty() => {}
+        [only] if only.is_applied() && only.action != Action::Read => {
+            return only.cause = Cause::own();
+        }
+        // Nobody asks why things are created in a plan that does nothing else.
+        all if all.iter().all(|change| change.action == Action::Create) => return,
+        _ => {}
     }
     let changes = Changes::new(plan, diff);
     let causes = why::find(&changes);

@@ -43,11 +43,11 @@ pub fn moved(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()
                 }
             }
         }
-        text += &match address(&block.from).zip(address(&block.to)) {
+        let block = match address(&block.from).zip(address(&block.to)) {
             Some((from, to)) => format!("moved {{\n  from = {from}\n  to   = {to}\n}}\n"),
             None => comment(&format!("No block can spell {} to {}.", block.from, block.to)),
         };
-        paragraphs.push(text);
+        paragraphs.push(text + &block);
     }
     paragraphs.extend(diff.shifts.iter().map(|shift| {
         comment(&format!("The elements of {} shift, which no block can repair.", shift.list))
@@ -88,7 +88,7 @@ fn key(spelled: &str) -> Option<String> {
         match if c == '\\' { unescape(&mut chars)? } else { Some(c).filter(|c| *c != '"')? } {
             c @ ('"' | '\\') => out.extend(['\\', c]),
             c @ ('$' | '%') if chars.peek() == Some(&'{') && !out.ends_with(c) => {
-                out.extend([c, c])
+                out.extend([c, c]);
             }
             c if !escape::is_unsafe(c) => out.push(c),
             c @ ..='\u{ffff}' => write!(out, "\\u{:04x}", u32::from(c)).ok()?,

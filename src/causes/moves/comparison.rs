@@ -33,16 +33,20 @@ impl<'a> Mismatch<'a> {
         self.old.map(scalars).unwrap_or_default()
     }
 
+    /// Returns the old value if it could be an id or a name, as a script or a policy could not.
+    pub(super) fn old_word(&self) -> Option<&'a str> {
+        self.old?.as_str().filter(|text| !text.contains([' ', '\n', '{']))
+    }
+
     /// Returns whether only two different objects can differ so.
     pub(super) fn tells_apart(&self, old: &Object<'_, '_>) -> bool {
         let keys = self.keys();
         let is_scope = |key: &&str| SCOPES.contains(key) || key.ends_with("_id");
         let is_id = |text: &str| text.starts_with("arn:") || looks_generated(text);
-        // A script or a policy holds ids without being one.
-        let words = self.old.and_then(text_of).filter(|it| !it.contains([' ', '\n', '{']));
+
         is_name_at(&keys)
             || keys.len() <= 3 && keys.last().is_some_and(is_scope) && self.new.is_some()
-            || words.is_some_and(|text| is_id(text) || old.is_known_by(text))
+            || self.old_word().is_some_and(|text| is_id(text) || old.is_known_by(text))
     }
 }
 

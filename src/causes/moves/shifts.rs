@@ -142,7 +142,14 @@ fn describe(list: String, group: &Group<'_, '_>, mut pairs: Vec<Pair<'_, '_>>) -
         joined: elements(&group.new, Side::After, (&new, &old)),
         moves: moved.map(|pair| Move { from: address(pair.old), to: address(pair.new) }).collect(),
     };
-    (keeps_order && !shift.moves.is_empty()).then_some(shift)
+    // An element cannot move further than the number of those that leave or join.
+    let reach = shift.left.len().max(shift.joined.len());
+    let is_within_reach = |pair: &Pair<'_, '_>| {
+        position(pair.old)
+            .zip(position(pair.new))
+            .is_some_and(|(old, new)| old.abs_diff(new) <= reach)
+    };
+    (keeps_order && pairs.iter().all(is_within_reach) && !shift.moves.is_empty()).then_some(shift)
 }
 
 fn element(item: Item<'_, '_>, side: Side, group: &Group<'_, '_>) -> Element {

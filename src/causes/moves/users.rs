@@ -26,9 +26,12 @@ pub(super) struct Users<'c, 'a> {
 
 /// What an unknown value comes from.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub(super) struct Referents {
     /// Whether the configuration sets the value from references. Otherwise it is computed.
     pub(super) is_set: bool,
+    /// Whether any of them is a resource.
+    pub(super) has_resources: bool,
     /// Whether any of them is a resource that changes.
     pub(super) has_changes: bool,
     /// Whether the plan does not say where some of them lead.
@@ -71,8 +74,9 @@ impl<'c, 'a> Users<'c, 'a> {
         let named = inputs.targets.iter().flat_map(|target| self.named(user, target));
         Referents {
             is_set: expressions.iter().any(|it| !it.references().is_empty()),
+            has_resources: inputs.resources > 0,
             has_changes: !inputs.targets.is_empty(),
-            has_dead_end: inputs.has_dead_end,
+            has_dead_end: inputs.dead_ends > 0,
             objects: named.collect(),
         }
     }
@@ -103,7 +107,7 @@ fn expressions_at<'a>(arguments: &'a Expression, keys: &[&str]) -> Vec<&'a Expre
             match expression {
                 Expression::Members(_) => next.extend(expression.get(key)),
                 Expression::Elements(blocks) => {
-                    next.extend(blocks.iter().filter_map(|it| it.get(key)))
+                    next.extend(blocks.iter().filter_map(|it| it.get(key)));
                 }
                 Expression::Constant(_) | Expression::References(_) => next.push(expression),
             }

@@ -20,7 +20,13 @@ pub(super) struct Argument<'l, 'a> {
     pub(super) may_be_dynamic: bool,
 }
 
-impl Argument<'_, '_> {
+impl<'a> Argument<'_, 'a> {
+    /// Returns the top-level attribute that this argument is, if the configuration sets it.
+    pub(super) fn attribute(&self, item: Item<'_, 'a>) -> Option<Node<'a>> {
+        let name = self.leaves.first()?.1.keys().next()?;
+        (self.depth == 1 && !self.expressions.is_empty()).then(|| item.change.root().get(name))?
+    }
+
     /// Returns the longest path that all its leaves share.
     pub(super) fn path(&self) -> Path {
         let mut paths = self.leaves.iter().map(|(_, leaf)| leaf.steps.as_slice());

@@ -18,11 +18,11 @@ const MAX_ECHOES: usize = 16;
 /// An upstream change that shows in a leaf.
 type Echo<'a> = (Sides<'a>, Holders);
 
-pub(super) fn judge<'a>(
+pub(super) fn judge(
     graph: &mut Graph,
     at: &Situation<'_, '_>,
     leaves: &[(usize, &Leaf<'_>)],
-    offers: &Offers<'_, 'a>,
+    offers: &Offers<'_, '_>,
 ) -> Findings {
     let mut findings = Findings::default();
     let echoes: Vec<_> = leaves.iter().map(|(_, leaf)| echoes(graph, leaf, offers)).collect();
@@ -30,9 +30,8 @@ pub(super) fn judge<'a>(
     for (sides, _) in echoes.iter().flatten() {
         *uses.entry(*sides).or_default() += 1;
     }
-    // With a second input, a reference may be the untaken arm of a condition.
-    let is_sole = at.input_count == 1 && offers.exact_count() > 0;
-    let is_used = |holders: &Holders| holders.is_name || is_sole && holders.exact > 0;
+
+    let is_used = |holders: &Holders| holders.is_name || at.uses_all && holders.exact > 0;
 
     let mut plain = Vec::new();
     for (&(id, leaf), echoes) in leaves.iter().zip(&echoes) {
@@ -64,8 +63,9 @@ pub(super) fn judge<'a>(
     let heir = lost.filter(|_| derived.len() == 1 && offers.exact_count() == 1);
     for (id, leaf) in plain {
         let is_derived = derived.contains(&id);
-        let is_heir =
-            is_derived && (is_sole || at.argument.is_just(leaf) && shares_edit(leaf, offers));
+        let is_heir = is_derived
+            && (at.uses_all && !at.has_dead_end
+                || at.argument.is_just(leaf) && shares_edit(leaf, offers));
         let finding = match heir {
             Some(origin) if is_heir && leaf.is_hidden() => Finding::FollowsInPart(vec![origin]),
             Some(origin) if is_heir => Finding::Follows(vec![origin]),

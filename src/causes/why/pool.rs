@@ -75,12 +75,12 @@ impl<'a> Offer<'a> {
         let mut edits = HashSet::default();
         for candidate in candidates {
             let Leaf { old, new, .. } = candidate.leaf;
-            let mut add = |sides| by_value.entry(sides).or_default().push(*candidate);
-            old.iter().for_each(|&old| add((Some(old), None)));
-            new.iter().for_each(|&new| add((None, Some(new))));
-            if let (Some(old), Some(new)) = candidate.leaf.sides() {
-                add((Some(old), Some(new)));
-                edits.insert(edit_between(old, new));
+            let both = old.first().copied().zip(*new);
+            edits.extend(both.map(|(old, new)| edit_between(old, new)));
+            let alone =
+                old.iter().map(|&old| (Some(old), None)).chain(new.map(|new| (None, Some(new))));
+            for sides in alone.chain(both.map(|(old, new)| (Some(old), Some(new)))) {
+                by_value.entry(sides).or_default().push(*candidate);
             }
         }
         let is_exact = |it: &&Candidate<'_, '_>| it.precision == Precision::Attribute;
@@ -110,7 +110,7 @@ impl Holders {
             owner: Origin::one_of(graph, owners.map(|it| it.origin)),
             precision: all.iter().map(|it| it.precision).max()?,
             exact: all.iter().filter(|it| it.precision == Precision::Attribute).count(),
-            is_name: all.iter().any(|it| it.precision > Precision::Dependency && it.leaf.is_name()),
+            is_name: all.iter().any(|it| it.precision.is_reference() && it.leaf.is_name()),
         })
     }
 }
@@ -118,7 +118,7 @@ impl Holders {
 /// The offers of one sort that an argument can draw on.
 pub(super) struct Offers<'p, 'a>(pub(super) Vec<&'p Offer<'a>>);
 
-impl<'p, 'a> Offers<'p, 'a> {
+impl<'a> Offers<'_, 'a> {
     pub(super) fn is_empty(&self) -> bool {
         self.0.iter().all(|offer| offer.any.is_none())
     }

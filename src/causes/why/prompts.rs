@@ -4,7 +4,7 @@ use super::roots::{Origin, Rule, Vertex};
 use super::upstream::Upstream;
 use crate::causes::Cause;
 use crate::causes::changes::Item;
-use crate::causes::references::{self, Target};
+use crate::causes::references::{self, Precision, Target};
 use crate::tree::{Action, Mode};
 
 /// Returns the changes that make a data source wait until apply: any change to a resource that it
@@ -39,7 +39,9 @@ pub(super) fn trigger<'a>(
         let other = upstream.changes.sample(target.block);
         target.shared_keys == depth && other.is_some_and(|it| it.address.modules.len() == depth)
     };
-    let pools = upstream.pools(dependencies.iter().filter(is_beside).cloned().collect())?;
+    // A trigger is not among the plan's `relevant_attributes`.
+    let unlisted = |it: &Target<'a>| Target { precision: Precision::Dependency, ..it.clone() };
+    let pools = upstream.pools(dependencies.iter().filter(is_beside).map(unlisted).collect())?;
     let candidates = pools.iter().flat_map(|pool| [pool.unknown.any, pool.known.any]).flatten();
     let origin = Origin::one_of(&mut upstream.graph, candidates)?;
     Some(Origin { leaf: None, ..origin })
@@ -57,8 +59,9 @@ pub(super) enum Repetition {
 pub(super) fn repetition<'a>(upstream: &mut Upstream<'_, 'a>, item: Item<'_, 'a>) -> Repetition {
     let changes = upstream.changes;
     let inputs = references::repetition(changes, item);
+    let is_sole = (inputs.resources, inputs.settings, inputs.dead_ends) == (1, 0, 0);
     let key = item.keys.iter().rev().find(|key| !key.is_empty()).copied();
-    for target in inputs.targets.iter().filter(|it| inputs.count == 1 && it.path.is_empty()) {
+    for target in inputs.targets.iter().filter(|it| is_sole && it.path.is_empty()) {
         let mut twin = target.clone();
         twin.keys.pop();
         twin.keys.push(key);
@@ -67,9 +70,8 @@ pub(super) fn repetition<'a>(upstream: &mut Upstream<'_, 'a>, item: Item<'_, 'a>
             return Repetition::Mirrors(Origin::change(twin.id));
         }
     }
-    let may_be_reached = inputs.has_dead_end
-        && item.change.action != Action::Create
-        && changes.dependencies(item).is_none_or(|blocks| !blocks.is_empty());
+    let may_be_reached =
+        inputs.dead_ends > 0 && changes.dependencies(item).is_none_or(|all| !all.blocks.is_empty());
     if inputs.targets.is_empty() && !may_be_reached {
         Repetition::Untouched
     } else {

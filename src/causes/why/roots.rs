@@ -1,5 +1,7 @@
 //! Carries roots along the links, without recursion.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 
 use crate::causes::Cause;
@@ -53,8 +55,8 @@ impl Graph {
         while let Some((vertex, is_entered)) = pending.pop() {
             if is_entered {
                 self.roots.insert(vertex, self.combine(vertex));
-            } else if !self.roots.contains_key(&vertex) {
-                self.roots.insert(vertex, Vec::new());
+            } else if let Entry::Vacant(unvisited) = self.roots.entry(vertex) {
+                unvisited.insert(Vec::new());
                 pending.push((vertex, true));
                 if let Some(Rule::Each(parts) | Rule::OneOf(parts)) = self.rules.get(&vertex) {
                     pending.extend(parts.iter().map(|&part| (self.ruled(part), false)));

@@ -20,7 +20,8 @@ pub(super) struct Situation<'s, 'a> {
     vanished: &'s HashSet<&'a str>,
     pub(super) item: Item<'s, 'a>,
     pub(super) argument: &'s Argument<'s, 'a>,
-    pub(super) input_count: usize,
+    /// Whether every reference is taken to be used, and none to be an untaken arm.
+    pub(super) uses_all: bool,
     pub(super) has_dead_end: bool,
     /// Whether there may be candidates that the plan gives no hint of.
     pub(super) is_blind: bool,
@@ -29,7 +30,7 @@ pub(super) struct Situation<'s, 'a> {
 impl Situation<'_, '_> {
     /// Returns whether the argument is a function call that refers to nothing.
     pub(super) fn calls_function_alone(&self) -> bool {
-        let is_call = |it| matches!(it, &Expression::References(ref all) if all.is_empty());
+        let is_call = |it: &Expression| matches!(it, Expression::References(all) if all.is_empty());
         self.argument.expressions.iter().copied().any(is_call)
     }
 
@@ -43,6 +44,11 @@ impl Situation<'_, '_> {
     }
 }
 
+/// Returns whether an unknown value forces the replacement.
+fn is_dragged_along(item: Item<'_, '_>) -> bool {
+    item.change.root().children().any(|it| it.forces_replacement() && it.contains_unknown())
+}
+
 /// `dependencies` stand in wherever references give out, if the plan has them.
 pub(super) fn judge<'a>(
     upstream: &mut Upstream<'_, 'a>,
@@ -54,7 +60,9 @@ pub(super) fn judge<'a>(
     let inputs = references::inputs(changes, item, &argument.expressions);
     let is_forcing = argument.leaves.iter().any(|(_, leaf)| leaf.forces_replacement);
     let is_unset = argument.expressions.is_empty();
-    let has_dead_end = inputs.has_dead_end || argument.may_be_dynamic || is_unset && is_forcing;
+    let has_dead_end = inputs.dead_ends > 0 || argument.may_be_dynamic || is_unset && is_forcing;
+    let uses_all = !inputs.may_be_choice() && !argument.may_be_dynamic;
+    let has_settings = inputs.settings > 0;
     let mut pools = upstream.pools(inputs.targets);
     if has_dead_end && let Some(dependencies) = dependencies {
         let more = upstream.pools(dependencies.to_vec());
@@ -65,11 +73,11 @@ pub(super) fn judge<'a>(
         vanished,
         item,
         argument,
-        input_count: inputs.count + usize::from(argument.may_be_dynamic),
+        uses_all,
         has_dead_end,
         is_blind: pools.is_none() || has_dead_end && dependencies.is_none(),
     };
-    let pools = pools.unwrap_or_default();
+    let mut pools = pools.unwrap_or_default();
 
     let offers = Offers(pools.iter().map(|pool| &pool.unknown).collect());
     let mut findings = unknown::judge(&mut upstream.graph, &at, &offers);
@@ -87,6 +95,12 @@ pub(super) fn judge<'a>(
         // There is no old value, so nothing says whether these changed.
         findings.leaves.extend(rest.iter().map(|(id, _)| (*id, Finding::Undecided)));
     } else if !rest.is_empty() {
+        // One variable that replaces a network and renumbers its subnets is one edit, not many.
+        if has_settings && !has_dead_end && is_dragged_along(item) {
+            pools.extend(
+                dependencies.and_then(|all| upstream.pools(all.to_vec())).unwrap_or_default(),
+            );
+        }
         let offers = Offers(pools.iter().map(|pool| &pool.known).collect());
         let known = known::judge(&mut upstream.graph, &at, &rest, &offers);
         findings.leaves.extend(known.leaves);

@@ -1,5 +1,8 @@
 //! Adds up the findings on one change: its verdict, its links, and the rules for its roots.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::arguments::Argument;
@@ -8,7 +11,8 @@ use super::leaves::Leaf;
 use super::roots::{Graph, Origin, Rule, Vertex};
 use crate::causes::Verdict;
 use crate::causes::changes::Item;
-use crate::tree::{Action, Path};
+use crate::causes::likeness::is_blank;
+use crate::tree::{Action, Node, Path};
 
 /// A [`Cause`](crate::causes::Cause) whose roots are not yet known.
 #[derive(Default)]
@@ -20,8 +24,10 @@ pub(super) struct Tally {
     parts: Vec<Vertex>,
     /// What forces the replacement.
     forcing: Vec<Vertex>,
-    /// The leaves that the provider computes.
-    computed: Vec<usize>,
+    /// The leaves that the provider computes, each with a hash of its old value.
+    computed: Vec<(usize, Option<u64>)>,
+    /// What each argument follows from, by a hash of its old value.
+    originals: HashMap<u64, Vertex>,
 }
 
 pub(super) struct Carried {
@@ -54,7 +60,7 @@ impl Tally {
             let Some(leaf) = leaves.get(*id) else { continue };
             let path = leaf.path();
             if matches!(finding, Finding::Computed) {
-                self.computed.push(*id);
+                self.computed.push((*id, fingerprint(leaf.node)));
             } else {
                 let vertex = self.add(graph, item, finding, (&path, leaf.forces_replacement));
                 graph.set(Vertex::Leaf(item.id, *id), Rule::Each(vec![vertex]));
@@ -67,6 +73,9 @@ impl Tally {
         let mut somewhere = findings.somewhere;
         somewhere.retain(|origin| !linked.contains(&origin.vertex));
         if !somewhere.is_empty() {
+            // These say more than the leaves' links that name no source.
+            let vague = self.links.split_off(first_link);
+            self.links.extend(vague.into_iter().filter(|link| link.origin.change.is_some()));
             let forces = argument.leaves.iter().all(|(_, leaf)| leaf.forces_replacement);
             vertices.push(self.add(
                 graph,
@@ -76,7 +85,9 @@ impl Tally {
             ));
         }
         if !vertices.is_empty() {
-            self.parts.push(graph.add(Rule::Each(vertices)));
+            let vertex = graph.add(Rule::Each(vertices));
+            self.parts.push(vertex);
+            self.originals.extend(argument.attribute(item).and_then(fingerprint).zip(Some(vertex)));
         }
     }
 
@@ -89,8 +100,13 @@ impl Tally {
             action if action.updates() => Rule::OneOf(parts.clone()),
             _ => Rule::Each(parts.clone()),
         });
-        for id in self.computed.drain(..) {
-            graph.set(Vertex::Leaf(item.id, id), Rule::Each(vec![computed]));
+        for (id, old) in self.computed.drain(..) {
+            // A provider's copy of an argument, such as `tags_all`, follows that argument as well.
+            let original = old.and_then(|old| self.originals.get(&old)).copied();
+            graph.set(
+                Vertex::Leaf(item.id, id),
+                Rule::Each(original.into_iter().chain([computed]).collect()),
+            );
         }
         graph.set(Vertex::Change(item.id), Rule::Each(parts));
         if item.change.action == Action::Read {
@@ -118,6 +134,12 @@ impl Tally {
         }
         vertex
     }
+}
+
+/// Hashes an old collection, unless it is empty or holds a secret.
+fn fingerprint(node: Node<'_>) -> Option<u64> {
+    let old = node.before().filter(|old| !is_blank(*old) && old.scalar().is_none())?;
+    (!node.contains_secret()).then(|| FixedState::default().hash_one(old))
 }
 
 fn verdict_of(finding: &Finding) -> Verdict {

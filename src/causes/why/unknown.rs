@@ -9,7 +9,7 @@ use super::pool::Offers;
 use super::roots::{Graph, Origin};
 use super::situation::Situation;
 use crate::causes::likeness::{is_distinctive, looks_scrambled};
-use crate::causes::references::Precision;
+
 use crate::tree::{Action, Edit};
 
 /// Judges an argument's unknown leaves, and the elements that give way to them.
@@ -54,11 +54,11 @@ pub(super) fn judge(
     findings
 }
 
-fn judge_leaf<'a>(
+fn judge_leaf(
     graph: &mut Graph,
     at: &Situation<'_, '_>,
     leaf: &Leaf<'_>,
-    offers: &Offers<'_, 'a>,
+    offers: &Offers<'_, '_>,
 ) -> Finding {
     let action = &at.item.change.action;
     let is_new = matches!(action, Action::Read | Action::Create);
@@ -117,7 +117,7 @@ fn trace(graph: &mut Graph, leaf: &Leaf<'_>, offers: &Offers<'_, '_>) -> Trace {
         // Siblings hold copies of one id, so a mere dependency counts only if the id is its own.
         match holders.owner {
             Some(owner) => trace.certain.push(owner),
-            None if holders.precision > Precision::Dependency && is_distinctive(value) => {
+            None if holders.precision.is_reference() && is_distinctive(value) => {
                 trace.certain.push(holders.any);
             }
             None => trace.possible.push(holders.any),

@@ -9,7 +9,7 @@ use super::leaves::{Leaf, leaves};
 use super::pool::{Candidate, Pool};
 use super::roots::{Graph, Origin};
 use crate::causes::changes::{Changes, Item};
-use crate::causes::references::Target;
+use crate::causes::references::{Precision, Target};
 use crate::tree::Action;
 
 /// How many leaves may be looked at, besides one for every few bytes of the plan.
@@ -73,7 +73,11 @@ impl<'c, 'a> Upstream<'c, 'a> {
             // The arguments of a read are not known to change.
             let is_change =
                 |leaf: &Leaf<'_>| leaf.is_unknown() || !leaf.is_noise && *action != Action::Read;
-            let is_used = |leaf: &Leaf<'_>| leaf.keys().zip(&target.path).all(|(a, b)| a == *b);
+            let is_used = |leaf: &Leaf<'_>| {
+                leaf.keys().zip(&target.path).all(|(a, b)| a == *b)
+                    && (target.precision != Precision::ListedDependency
+                        || self.changes.may_be_read(target.block, leaf.keys().next()))
+            };
             let used = leaves.iter().enumerate().filter(|(_, it)| is_change(it) && is_used(it));
             candidates.extend(used.map(|(at, leaf)| Candidate {
                 leaf,

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::records::Steps;
 use crate::causes::{self, Element, Link, Rename, Verdict};
-use crate::tree::{AsJson, Change, Diff, Path, Side, Step, Value};
+use crate::tree::{AsJson, Change, Diff, Node, Path, Side, Step, Value};
 
 /// The members that a plan's document has for what changes its address.
 #[derive(Serialize)]
@@ -134,7 +134,7 @@ impl<'a> Renamed<'a> {
                 .into_iter()
                 .chain(it.after)
                 .map(Value::node)
-                .any(|it| it.contains_secret()),
+                .any(Node::contains_secret),
         });
         Self { from: &rename.from, to: &rename.to, differences: differences.collect() }
     }

@@ -1,0 +1,79 @@
+//! Which changed resources a resource refers to or depends on.
+
+mod place;
+mod resolve;
+mod target;
+
+pub(super) use resolve::Inputs;
+pub(super) use target::{Precision, Target};
+
+use super::changes::{Changes, Dependencies, Item};
+use crate::address::segments;
+use crate::input::configuration::{Block, Expression};
+use place::Place;
+use resolve::{resolve, without_prefixes};
+
+/// How many of a module's changed blocks a `depends_on` is followed to. Every read beneath it asks.
+const MAX_BLOCKS_PER_MODULE: usize = 256;
+
+/// Returns the changed blocks that `item` depends on, if the plan says.
+pub(super) fn dependencies<'a>(
+    changes: &Changes<'a>,
+    item: Item<'_, 'a>,
+) -> Option<Vec<Target<'a>>> {
+    let Dependencies { blocks, has_data } = changes.dependencies(item)?;
+    // `relevant_attributes` stop at a data source, though changes pass through it.
+    let precision = if has_data { Precision::Dependency } else { Precision::ListedDependency };
+    let target = |block| Target { precision, ..Target::dependency(changes, item, block) };
+    Some(blocks.into_iter().map(target).collect())
+}
+
+/// Returns the inputs of some expressions in `item`'s own block.
+pub(super) fn inputs<'a>(
+    changes: &Changes<'a>,
+    item: Item<'_, 'a>,
+    expressions: &[&'a Expression],
+) -> Inputs<'a> {
+    let references = expressions.iter().flat_map(|it| without_prefixes(it.references()));
+    let start = Place::of(changes, item).map(|place| (place, references.collect()));
+    resolve(changes, start.into_iter().collect())
+}
+
+/// Returns the inputs of `item`'s `count` or `for_each`, and of those of the modules around it.
+pub(super) fn repetition<'a>(changes: &Changes<'a>, item: Item<'_, 'a>) -> Inputs<'a> {
+    let references = |block: &'a Block| {
+        block.repetition.iter().flat_map(|it| without_prefixes(it.references())).collect()
+    };
+    let places = Place::around(changes, item);
+    resolve(changes, places.filter_map(|it| Some((it.clone(), references(it.block?)))).collect())
+}
+
+/// Returns all that the `depends_on` of `item`, and of the modules around it, names.
+pub(super) fn depends_on<'a>(changes: &Changes<'a>, item: Item<'_, 'a>) -> Vec<Target<'a>> {
+    let mut blocks = Vec::new();
+    for place in Place::around(changes, item) {
+        for reference in place.block.iter().flat_map(|block| &block.depends_on) {
+            let names: Vec<_> = segments(reference).map(|segment| segment.name).collect();
+            match names.as_slice() {
+                ["module", name] => {
+                    let prefix = place.name_of(&format!("module.{name}."));
+                    blocks.extend(changes.blocks_in(&prefix).take(MAX_BLOCKS_PER_MODULE));
+                }
+                _ => blocks.extend(changes.block(&place.name_of(&names.join(".")))),
+            }
+        }
+    }
+    blocks.into_iter().map(|block| Target::dependency(changes, item, block)).collect()
+}
+
+/// Returns all of each resource that `item` refers to itself, and not through a module.
+pub(super) fn resources<'a>(changes: &Changes<'a>, item: Item<'_, 'a>) -> Vec<Target<'a>> {
+    let Some((place, resource)) = Place::of(changes, item).zip(item.resource) else {
+        return Vec::new();
+    };
+    let mut inputs = Inputs::default();
+    for reference in without_prefixes(resource.block.arguments.references()) {
+        inputs.add(changes, &place, &segments(reference).collect::<Vec<_>>());
+    }
+    inputs.targets.iter().map(|target| Target::dependency(changes, item, target.block)).collect()
+}

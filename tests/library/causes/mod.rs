@@ -1,0 +1,9 @@
+//! Root causes, renames and shifts.
+
+mod growth;
+mod property;
+mod real;
+mod renames;
+mod roots;
+mod shifts;
+mod world;
