@@ -50,6 +50,11 @@ impl<'a> Target<'a> {
         Self { block, keys, shared_keys, path: Vec::new(), precision: Precision::Dependency }
     }
 
+    /// Returns this dependency with all its attributes, whether or not any expression uses them.
+    pub(in crate::causes) fn in_full(&self) -> Self {
+        Self { precision: Precision::Dependency, ..self.clone() }
+    }
+
     /// Returns the keys that are fixed, up to the first that is not.
     pub(in crate::causes) fn leading_keys(&self) -> Vec<&'a str> {
         self.keys.iter().map_while(|key| *key).collect()

@@ -4,8 +4,8 @@ use super::roots::{Origin, Rule, Vertex};
 use super::upstream::Upstream;
 use crate::causes::Cause;
 use crate::causes::changes::Item;
-use crate::causes::references::{self, Precision, Target};
-use crate::tree::{Action, Mode};
+use crate::causes::references::{self, Target};
+use crate::tree::Mode;
 
 /// Returns the changes that make a data source wait until apply: any change to a resource that it
 /// refers to itself, or that its or its modules' `depends_on` names.
@@ -40,8 +40,9 @@ pub(super) fn trigger<'a>(
         target.shared_keys == depth && other.is_some_and(|it| it.address.modules.len() == depth)
     };
     // A trigger is not among the plan's `relevant_attributes`.
-    let unlisted = |it: &Target<'a>| Target { precision: Precision::Dependency, ..it.clone() };
-    let pools = upstream.pools(dependencies.iter().filter(is_beside).map(unlisted).collect())?;
+
+    let pools =
+        upstream.pools(dependencies.iter().filter(is_beside).map(Target::in_full).collect())?;
     let candidates = pools.iter().flat_map(|pool| [pool.unknown.any, pool.known.any]).flatten();
     let origin = Origin::one_of(&mut upstream.graph, candidates)?;
     Some(Origin { leaf: None, ..origin })

@@ -97,9 +97,8 @@ pub(super) fn judge<'a>(
     } else if !rest.is_empty() {
         // One variable that replaces a network and renumbers its subnets is one edit, not many.
         if has_settings && !has_dead_end && is_dragged_along(item) {
-            pools.extend(
-                dependencies.and_then(|all| upstream.pools(all.to_vec())).unwrap_or_default(),
-            );
+            let targets = dependencies.into_iter().flatten().map(Target::in_full).collect();
+            pools.extend(upstream.pools(targets).unwrap_or_default());
         }
         let offers = Offers(pools.iter().map(|pool| &pool.known).collect());
         let known = known::judge(&mut upstream.graph, &at, &rest, &offers);

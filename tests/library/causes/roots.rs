@@ -131,6 +131,21 @@ fn a_known_value_follows_only_along_a_reference() {
 }
 
 #[test]
+fn one_variable_that_renumbers_a_network_and_its_subnet_makes_one_root() {
+    let network = replaced("demo_net.a", NET, ("range", "10.20.0.0/16", "10.30.0.0/16"));
+    let sides = |net, range| json!({"net": net, "range": range});
+    let subnet = change("demo_sub.s", sides(NET, "10.20.1.0/24"), sides(UNKNOWN, "10.30.1.0/24"));
+    let arguments = json!({"net": "demo_net.a.id", "range": "var.range"});
+    let diff = World::default()
+        .declared(network, json!({"range": "var.range"}), &[])
+        .declared(subnet.replaced_by(json!([["net"], ["range"]])), arguments, &["demo_net.a"])
+        .plan()
+        .field("relevant_attributes", json!([{"resource": "demo_net.a", "attribute": ["id"]}]))
+        .diff();
+    assert_eq!(cause(&diff, "demo_sub.s"), "undecided [demo_net.a] net<demo_net.a:id");
+}
+
+#[test]
 fn an_unknown_policy_is_linked_to_the_read_that_waits() {
     let read = new("data.demo_doc.d", json!({"actions": ["*"], "json": UNKNOWN}));
     let uses_read = || json!({"policy": "data.demo_doc.d.json"});

@@ -28,9 +28,8 @@ pub(super) fn change(address: &str, before: Value, mut after: Value) -> Entry {
     };
     let unknown = take_unknown(&mut after);
     let mode = if action == "read" { "data" } else { "managed" };
-    let local =
-        address.rsplit_once(".demo_").map_or(address, |(module, _)| &address[module.len() + 1..]);
-    let module = address.strip_suffix(local).and_then(|module| module.strip_suffix('.'));
+    let module = address.rsplit_once(".demo_").map(|(module, _)| module).filter(|it| *it != "data");
+    let local = address.strip_prefix(module.unwrap_or_default()).unwrap();
     let entry = entry(&[action], before, after).unknown(unknown).at(local);
     entry.field("address", address).field("mode", mode).field("module_address", module)
 }
