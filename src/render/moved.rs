@@ -13,8 +13,8 @@ use crate::tree::Diff;
 /// Writes a `moved` block for each of [`Diff::renames`], or one for a whole module or resource
 /// where that covers them. The output is valid HCL, for a file in the root module.
 ///
-/// A comment names what differs within a pair, and each shift, which no block can repair. A
-/// `label` names the plan among several.
+/// Comments give the findings of rules, what differs within a pair, and each shift, which no block
+/// can repair. A `label` names the plan among several.
 ///
 /// # Errors
 ///
@@ -25,6 +25,13 @@ pub fn moved(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()
         blocks.entry(&rename.block).or_default().push(rename);
     }
     let mut paragraphs = Vec::from_iter(label.map(|label| comment(&format!("=== {label} ==="))));
+    paragraphs.extend(diff.findings.iter().map(|finding| {
+        let reason = finding.message.as_ref().unwrap_or(&finding.rule);
+        comment(&format!("{}: {finding} ({reason})", finding.level.name()))
+    }));
+    if !diff.is_sound() {
+        paragraphs.push(comment("The plan is partial or has errors, so renames may be missing."));
+    }
     if blocks.is_empty() {
         paragraphs.push(comment("No renames were found."));
     }

@@ -180,6 +180,12 @@ moved {
 }
 
 #[test]
+fn a_failed_plan_is_not_taken_at_its_word() {
+    let diff = World::default().plan().field("errored", true).diff();
+    assert!(moved(&diff).starts_with("# The plan is partial or has errors"));
+}
+
+#[test]
 fn one_block_covers_a_whole_module_or_resource_and_nothing_more() {
     let both = |from: [&str; 2], to: [&str; 2]| {
         named(named(World::default(), from[0], to[0], "one"), from[1], to[1], "two")
