@@ -96,7 +96,7 @@ pub(super) fn judge<'a>(
         findings.leaves.extend(rest.iter().map(|(id, _)| (*id, Finding::Undecided)));
     } else if !rest.is_empty() {
         // One variable that replaces a network and renumbers its subnets is one edit, not many.
-        if has_settings && !has_dead_end && is_dragged_along(item) {
+        if has_settings && is_dragged_along(item) {
             let targets = dependencies.into_iter().flatten().map(Target::in_full).collect();
             pools.extend(upstream.pools(targets).unwrap_or_default());
         }
