@@ -47,12 +47,14 @@ pub enum Format {
     Json,
     /// One page, with nothing else to load.
     Html,
+    /// The `moved` blocks that would keep renamed objects, as HCL.
+    Moved,
 }
 
 impl Format {
     /// Every format.
     pub const ALL: &[Self] =
-        &[Self::Review, Self::Terraform, Self::Markdown, Self::Json, Self::Html];
+        &[Self::Review, Self::Terraform, Self::Markdown, Self::Json, Self::Html, Self::Moved];
 
     /// Returns the name that `--format` takes.
     pub fn name(self) -> &'static str {
@@ -62,6 +64,7 @@ impl Format {
             Self::Markdown => "markdown",
             Self::Json => "json",
             Self::Html => "html",
+            Self::Moved => "moved",
         }
     }
 
@@ -142,6 +145,9 @@ impl Printer {
                     render::terraform(diff, self.color, &mut out)
                 })
             }
+            Format::Moved => plans.iter().try_for_each(|&(label, diff)| {
+                render::moved(diff, are_several.then_some(label), &mut out)
+            }),
             Format::Json => plans.iter().try_for_each(|&(label, diff)| {
                 render::json(diff, are_several.then_some(label), &mut out)
             }),

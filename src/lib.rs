@@ -28,6 +28,7 @@
 //! panic or read the environment, and starts no threads unless [`Options::parallel`] asks.
 
 mod address;
+pub mod causes;
 mod compare;
 mod differ;
 pub mod digest;

@@ -192,7 +192,10 @@ impl Display {
     pub(crate) fn check(&self, format: Format) -> Result<(), Failure> {
         let misfits = [
             ("--expand", self.expand && format == Format::Terraform),
-            ("--summary", self.summary && matches!(format, Format::Terraform | Format::Json)),
+            (
+                "--summary",
+                self.summary && matches!(format, Format::Terraform | Format::Json | Format::Moved),
+            ),
             ("--max-bytes", self.max_bytes.is_some() && format != Format::Markdown),
         ];
         match misfits.into_iter().find(|(_, is_misfit)| *is_misfit) {

@@ -110,6 +110,7 @@ pub(super) fn diff(
         caller: entry.caller.clone(),
         provisioners,
         position: entry.position,
+        cause: crate::causes::Cause::default(),
         tree: walk.tree.finish(),
     };
     let lacks_schema = parsed.schema.is_none()

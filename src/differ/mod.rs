@@ -111,6 +111,7 @@ fn diff_with(context: &Context<'_>, secrets: &Secrets) -> Result<Diff, Error> {
     }
     let unreadable = |address: &String| Anomaly::new(address, &[], AnomalyKind::Unreadable);
     diff.anomalies.extend(diff.unreadable.iter().map(unreadable));
+    crate::causes::explain(plan, &mut diff);
     Ok(diff)
 }
 

@@ -42,6 +42,8 @@ pub struct Change {
     pub deferred: Option<Deferral>,
     /// What sets off an action, unless the user invoked it.
     pub trigger: Option<Trigger>,
+    /// Whether the change is its own or follows from others. Only a resource's is worked out.
+    pub cause: crate::causes::Cause,
     /// The address of the resource that an action is called from, if the user invoked it.
     pub caller: Option<String>,
     /// The provisioners that creating or destroying the object may run, in order.

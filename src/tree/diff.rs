@@ -15,6 +15,10 @@ pub struct Diff {
     /// The resources that change, move, are imported, are deferred or are opened, in the plan's
     /// order. A gate wants [`Diff::applied`].
     pub resources: Vec<Change>,
+    /// The destroyed objects that are created again at another address. No filter changes them.
+    pub renames: Vec<crate::causes::Rename>,
+    /// The counted lists whose elements change places. No filter changes them.
+    pub shifts: Vec<crate::causes::Shift>,
     /// What changed outside Terraform and bears on this plan.
     pub drift: Vec<Change>,
     /// The outputs that change, by name.

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod causes;
 mod compare;
 mod corpus;
 mod documents;

@@ -1,5 +1,6 @@
 //! The `json` format: one complete document for each plan, on one line.
 
+mod causes;
 mod findings;
 mod records;
 mod values;
@@ -50,6 +51,7 @@ pub fn json(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()>
         findings: diff.findings.iter().map(Found::new).collect(),
         resources: entries(diff.resources.iter().filter(|change| change.deferred.is_none())),
         deferred: entries(diff.resources.iter().filter(|change| change.deferred.is_some())),
+        moves: causes::Moves::new(diff),
         drift: entries(&diff.drift),
         outputs: entries(&diff.outputs),
         invocations: entries(&diff.invocations),
@@ -133,6 +135,8 @@ struct Document<'a> {
     findings: Vec<Found<'a>>,
     resources: Vec<Entry<'a>>,
     deferred: Vec<Entry<'a>>,
+    #[serde(flatten)]
+    moves: causes::Moves<'a>,
     drift: Vec<Entry<'a>>,
     outputs: Vec<Entry<'a>>,
     invocations: Vec<Entry<'a>>,
@@ -197,6 +201,8 @@ struct Entry<'a> {
     caller: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     provisioners: Vec<Provisioner<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<causes::Cause<'a>>,
     changes: Records<'a>,
 }
 
@@ -260,6 +266,7 @@ impl<'a> Entry<'a> {
             provisioners: (change.provisioners.iter())
                 .map(|it| Provisioner { r#type: &it.type_name, certain: it.is_certain })
                 .collect(),
+            cause: causes::Cause::of(change),
             changes: Records { root: change.root(), splits_root: change.mode != Mode::Output },
         }
     }

@@ -42,6 +42,7 @@ pub(super) fn variants(diff: &Diff) -> Vec<Rendered> {
     vec![
         rendered("coloured terraform", in_colour, |out| render::terraform(diff, Color::Ansi, out)),
         rendered("coloured review", in_colour, |out| render::review(&expanded, Color::Ansi, out)),
+        rendered("moved", Medium::Terminal, |out| render::moved(diff, None, out)),
         review("summary", &summary),
         short_markdown("short markdown", &expanded),
     ]
