@@ -1,17 +1,17 @@
 //! Short names that tell several plans apart.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Component, Path};
 
-/// Returns a distinct label for each plan, given the path of each: the shortest part that tells it
-/// from the others. Plans with one path are numbered. Labels are not escaped.
+/// Returns a distinct label for each plan, given the path of each: all of it but the start and the
+/// end that every path has. Plans with one path are numbered. Labels are not escaped.
 ///
 /// ```
 /// let paths = ["envs/dev/plan.json", "envs/prod/plan.json"];
 /// assert_eq!(plandiff::labels(&paths), ["dev", "prod"]);
 /// ```
 pub fn labels(paths: &[impl AsRef<Path>]) -> Vec<String> {
-    let names = shortest_names(paths.iter().map(|path| parts(path.as_ref())).collect());
+    let names = names(paths.iter().map(|path| parts(path.as_ref())).collect());
     let mut totals = HashMap::<&str, usize>::new();
     for name in &names {
         *totals.entry(name).or_default() += 1;
@@ -30,31 +30,35 @@ pub fn labels(paths: &[impl AsRef<Path>]) -> Vec<String> {
 }
 
 fn parts(path: &Path) -> Vec<String> {
-    (path.components())
+    let mut parts: Vec<_> = (path.components())
         .filter(|part| !matches!(part, Component::CurDir | Component::RootDir))
         .map(|part| part.as_os_str().to_string_lossy().into_owned())
-        .collect()
+        .collect();
+    // Between a unit's cache and the file are two hashes and the path of its module.
+    let file = parts.len().saturating_sub(1);
+    if let Some(cache) = parts.iter().position(|part| part == ".terragrunt-cache") {
+        parts.drain(cache..file);
+    }
+    parts
 }
 
-/// Drops the end that all paths share, then keeps as few last parts as tell them apart.
-fn shortest_names(mut paths: Vec<Vec<String>>) -> Vec<String> {
-    let distinct = paths.iter().collect::<HashSet<_>>().len();
+/// Drops the end and then the start that all paths share, but leaves a part of each.
+fn names(mut paths: Vec<Vec<String>>) -> Vec<String> {
     let end_alike = |paths: &[Vec<String>]| {
         let end = paths.first().and_then(|path| path.last());
-        paths.iter().all(|path| path.len() > 1 && path.last() == end)
+        end.is_some() && paths.iter().all(|path| path.len() > 1 && path.last() == end)
     };
-    while distinct > 1 && end_alike(&paths) {
+    for _side in ["end", "start"] {
+        while end_alike(&paths) {
+            for path in &mut paths {
+                path.pop();
+            }
+        }
         for path in &mut paths {
-            path.pop();
+            path.reverse();
         }
     }
-    let tails = |count| -> Vec<String> {
-        let tail = |path: &Vec<String>| path.rchunks(count).next().unwrap_or_default().join("/");
-        paths.iter().map(tail).collect()
-    };
-    let longest = paths.iter().map(Vec::len).max().unwrap_or(0).max(1);
-    let tell_apart = |names: &Vec<String>| names.iter().collect::<HashSet<_>>().len() == distinct;
-    (1..longest).map(tails).find(tell_apart).unwrap_or_else(|| tails(longest))
+    paths.iter().map(|path| path.join("/")).collect()
 }
 
 #[cfg(test)]
@@ -62,17 +66,32 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_label_is_the_shortest_part_that_tells_plans_apart() {
-        let cases: [(&str, &[&str], &[&str]); 9] = [
+    fn a_label_is_all_but_the_start_and_end_that_every_path_has() {
+        let cases: [(&str, &[&str], &[&str]); 13] = [
             ("file names differ", &["out/a.json", "out/b.json"], &["a.json", "b.json"]),
             ("only folders differ", &["envs/dev/p", "envs/prod/p"], &["dev", "prod"]),
-            ("a longer shared end", &["/x/dev/out/p", "./prod/out/p"], &["dev", "prod"]),
+            ("a longer shared end", &["/x/dev/out/p", "./prod/out/p"], &["x/dev", "prod"]),
+            (
+                "more than it takes",
+                &["l/prod/eu/db/p", "l/dev/eu/app/p"],
+                &["prod/eu/db", "dev/eu/app"],
+            ),
+            ("one inside another", &["l/eu/p", "l/eu/db/p"], &["eu", "eu/db"]),
+            (
+                "Terragrunt's cache",
+                &[
+                    "prod/db/.terragrunt-cache/x1/y1/modules/db/p",
+                    "dev/app/.terragrunt-cache/x2/y2/p",
+                ],
+                &["prod/db", "dev/app"],
+            ),
+            ("no plans", &[], &[]),
             ("two levels", &["r/a/x/p", "r/a/y/p", "r/b/x/p"], &["a/x", "a/y", "b/x"]),
             ("one has no folder", &["p", "sub/p"], &["p", "sub/p"]),
             ("one stream", &["stdin", "stdin"], &["plan 1", "plan 2"]),
             ("one file", &["a/all", "a/all"], &["plan 1", "plan 2"]),
             ("a stream among files", &["a/p", "a/p", "b/p"], &["a (1)", "a (2)", "b"]),
-            ("standard input among files", &["stdin", "x/b.json"], &["stdin", "b.json"]),
+            ("standard input among files", &["stdin", "x/b.json"], &["stdin", "x/b.json"]),
         ];
         for (why, paths, expected) in cases {
             assert_eq!(labels(paths), expected, "{why}");
