@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, Parser};
+use clap::{Args, ColorChoice, Parser, Subcommand};
 use plandiff::digest::Detail;
 use plandiff::{ActionKind, Format, Printer};
 
 use crate::failure::Failure;
+use crate::output::OutputFile;
 use crate::source::Source;
 
 const EXAMPLES: &str = "\
 Examples:
-  terraform show -json saved.tfplan | plandiff diff
-  plandiff diff saved.tfplan
+  terraform show -json saved.tfplan | plandiff
+  plandiff saved.tfplan
   plandiff compare approved.json latest.json --detailed-exitcode";
 
 const DIFF_EXAMPLES: &str = "\
@@ -21,7 +22,7 @@ Examples:
   terraform show -json saved.tfplan | plandiff diff
   plandiff diff saved.tfplan --only module.network --ignore tags
   plandiff diff plan.json --schema schemas.json --format terraform
-  plandiff diff envs/*/plan.json --format markdown > comment.md
+  plandiff diff plans/ --out markdown=comment.md --out html=plan.html
   plandiff diff plan.json --summary --fail-on destroy,forget
 
 Exit status:
@@ -43,8 +44,24 @@ Exit status:
 /// Turns Terraform and OpenTofu plans into a diff that people can trust and read
 #[derive(Debug, Parser)]
 #[command(name = "plandiff", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true)]
+pub(crate) struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    diff: DiffArgs,
+}
+
+impl CommandLine {
+    pub(crate) fn into_command(self) -> Command {
+        self.command.unwrap_or(Command::Diff(self.diff))
+    }
+}
+
+#[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Show what one or more plans change
+    /// Show what one or more plans change; the default
     #[command(after_help = DIFF_EXAMPLES)]
     Diff(DiffArgs),
     /// Show how two plans differ
@@ -66,8 +83,8 @@ pub(crate) enum Command {
 #[derive(Debug, Args)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct DiffArgs {
-    /// Plan JSON or a saved binary plan; - is standard input
-    #[arg(value_name = "PLAN", default_value = "-", value_hint = clap::ValueHint::FilePath)]
+    /// Plan JSON, a saved binary plan, a folder of plans or Terragrunt's run report; - is standard input
+    #[arg(value_name = "PLAN", default_value = "-", value_hint = clap::ValueHint::AnyPath)]
     pub(crate) plans: Vec<Source>,
 
     #[command(flatten)]
@@ -80,6 +97,10 @@ pub(crate) struct DiffArgs {
     /// How to write the diff
     #[arg(long, value_parser = format_among(Format::ALL), default_value_t, help_heading = "Output")]
     pub(crate) format: Format,
+
+    /// Also write this format to a file, from the same reading; repeatable
+    #[arg(long, value_name = "FORMAT=FILE", help_heading = "Output")]
+    pub(crate) out: Vec<OutputFile>,
 
     #[command(flatten)]
     pub(crate) display: Display,
@@ -160,6 +181,11 @@ pub(crate) struct Reading {
     /// The program that converts saved binary plans [default: terraform, then tofu]
     #[arg(long, value_name = "PROGRAM", env = "PLANDIFF_TERRAFORM", hide_env_values = true)]
     pub(crate) terraform: Option<PathBuf>,
+
+    /// How long that program may take for one plan
+    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub(crate) timeout: u32,
 }
 
 /// What is shown, and how.
@@ -188,19 +214,24 @@ pub(crate) struct Display {
 }
 
 impl Display {
-    /// Refuses a flag whose promise `format` would not keep.
-    pub(crate) fn check(&self, format: Format) -> Result<(), Failure> {
+    /// Refuses a flag whose promise none of `formats` would keep.
+    pub(crate) fn check(&self, formats: &[Format]) -> Result<(), Failure> {
+        let all_among = |some: &[Format]| formats.iter().all(|format| some.contains(format));
         let misfits = [
-            ("--expand", self.expand && format == Format::Terraform),
+            ("--expand", self.expand && all_among(&[Format::Terraform])),
             (
                 "--summary",
-                self.summary && matches!(format, Format::Terraform | Format::Json | Format::Moved),
+                self.summary && all_among(&[Format::Terraform, Format::Json, Format::Moved]),
             ),
-            ("--max-bytes", self.max_bytes.is_some() && format != Format::Markdown),
+            ("--max-bytes", self.max_bytes.is_some() && !formats.contains(&Format::Markdown)),
         ];
         match misfits.into_iter().find(|(_, is_misfit)| *is_misfit) {
             Some((flag, _)) => {
-                Err(Failure::new(format!("{flag} does not apply to --format {format}")))
+                let names: Vec<_> = formats.iter().map(|format| format.name()).collect();
+                Err(Failure::new(format!(
+                    "{flag} does not apply to --format {}",
+                    names.join(" or ")
+                )))
             }
             None => Ok(()),
         }

@@ -9,14 +9,24 @@ use plandiff::{Format, Options, Plan, render};
 use crate::args::CompareArgs;
 use crate::failure::Failure;
 use crate::load::{PlanFile, load};
+use crate::source::Source;
 use crate::{console, verdict};
 
 pub(crate) fn run(args: &CompareArgs) -> Result<Status, Failure> {
-    args.display.check(args.format)?;
+    args.display.check(&[args.format])?;
     let sources = [args.old.clone(), args.new.clone()];
+    if let Some(folder) = sources.iter().find(|it| matches!(it, Source::File(it) if it.is_dir())) {
+        return Err(Failure::of(
+            folder,
+            "this is a folder, and compare takes one plan on each side",
+        ));
+    }
     let inputs = load(&sources, &args.reading)?;
     let plans = inputs.files.iter().map(only_plan).collect::<Result<Vec<_>, _>>()?;
-    let [old, new] = plans[..] else { return Err(Failure::new("expected two plans")) };
+    let is_as_given = inputs.files.iter().map(|file| &file.source).eq(&sources);
+    let (&[old, new], true) = (plans.as_slice(), is_as_given) else {
+        return Err(Failure::new("compare takes one plan on each side, and no run report"));
+    };
 
     // A plan that brings no schemas borrows the other's, so that both are read alike.
     let options = Options::default()
@@ -38,11 +48,11 @@ pub(crate) fn run(args: &CompareArgs) -> Result<Status, Failure> {
     Ok(verdict::deliver(&[(&args.old.to_string(), &old), (&args.new.to_string(), &new)]))
 }
 
-fn only_plan<'a>(file: &'a PlanFile<'_>) -> Result<&'a Plan, Failure> {
+fn only_plan(file: &PlanFile) -> Result<&Plan, Failure> {
     match file.plans.as_slice() {
         [plan] => Ok(plan),
         plans => Err(Failure::of(
-            file.source,
+            &file.source,
             format_args!("this holds {} plans, and compare takes one on each side", plans.len()),
         )),
     }

@@ -6,9 +6,13 @@ mod config;
 mod console;
 mod diff;
 mod failure;
+mod folder;
+mod gather;
 mod load;
+mod output;
 #[path = "../parallel.rs"]
 mod parallel;
+mod run_report;
 mod saved_plan;
 mod source;
 mod threads;
@@ -21,15 +25,15 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use plandiff::rules::Status;
 
-use args::Command;
+use args::{Command, CommandLine};
 use failure::Failure;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let status = match Command::try_parse() {
-        Ok(command) => run(&command).unwrap_or_else(|failure| {
+    let status = match CommandLine::try_parse() {
+        Ok(line) => run(&line.into_command()).unwrap_or_else(|failure| {
             console::error(failure);
             Status::Error
         }),
@@ -49,11 +53,11 @@ fn run(command: &Command) -> Result<Status, Failure> {
         Command::Completions { shell } => {
             // The generator panics if its writer fails, so it gets one that cannot.
             let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Command::command(), "plandiff", &mut script);
+            clap_complete::generate(*shell, &mut CommandLine::command(), "plandiff", &mut script);
             console::print(|out| out.write_all(&script))?;
         }
         Command::Man { folder } => fs::create_dir_all(folder)
-            .and_then(|()| clap_mangen::generate_to(Command::command(), folder))
+            .and_then(|()| clap_mangen::generate_to(CommandLine::command(), folder))
             .map_err(|error| Failure::of(console::name(folder), error))?,
     }
     Ok(Status::Success)

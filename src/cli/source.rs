@@ -22,22 +22,26 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    /// Returns the path of a regular file, which another program could open too.
-    pub(crate) fn regular_file(&self) -> Option<&Path> {
+    /// Returns the path, or a word to label standard input by.
+    pub(crate) fn path(&self) -> &Path {
         match self {
-            Self::File(path) if path.is_file() => Some(path),
-            _ => None,
+            Self::Stdin => Path::new("stdin"),
+            Self::File(path) => path,
+        }
+    }
+
+    /// Returns where to ask the system about it.
+    pub(crate) fn location(&self) -> &Path {
+        match self {
+            // On Unix this describes the file that standard input is redirected from.
+            Self::Stdin => Path::new("/dev/stdin"),
+            Self::File(path) => path,
         }
     }
 
     /// Returns the size, if it is known before reading.
     pub(crate) fn size(&self) -> Option<u64> {
-        let path = match self {
-            // On Unix this describes the file that standard input is redirected from.
-            Self::Stdin => Path::new("/dev/stdin"),
-            Self::File(path) => path,
-        };
-        path.metadata().ok().filter(Metadata::is_file).map(|file| file.len())
+        self.location().metadata().ok().filter(Metadata::is_file).map(|file| file.len())
     }
 
     pub(crate) fn read(&self) -> Result<Vec<u8>, Failure> {
@@ -45,7 +49,7 @@ impl Source {
             Self::Stdin if io::stdin().is_terminal() => {
                 return Err(Failure::new(
                     "no plan given; name a file, or pipe one in: \
-                     `terraform show -json FILE | plandiff diff`",
+                     `terraform show -json FILE | plandiff`; see `plandiff --help`",
                 ));
             }
             Self::Stdin => read_within_limit(io::stdin().lock(), self.size()),
@@ -58,7 +62,7 @@ impl Source {
 }
 
 /// Reads at most one byte past the limit, which is enough for the library to refuse it.
-fn read_within_limit(reader: impl Read, size: Option<u64>) -> io::Result<Vec<u8>> {
+pub(crate) fn read_within_limit(reader: impl Read, size: Option<u64>) -> io::Result<Vec<u8>> {
     if size.is_some_and(|size| size > MAX_INPUT_BYTES) {
         let limit = MAX_INPUT_BYTES >> 30;
         return Err(io::Error::other(format!("the file is larger than the limit of {limit} GiB")));

@@ -10,6 +10,10 @@ const WORTHWHILE_BYTES: u64 = 512 << 10;
 /// Each thread has its own few megabytes of scratch memory, so their number follows the input.
 const BYTES_PER_THREAD: u64 = 24 << 20;
 
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Whether rayon's pool is running and may be used.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Threads(bool);
@@ -19,7 +23,7 @@ impl Threads {
     pub(crate) fn for_input(bytes: u64) -> Self {
         static STARTED: OnceLock<bool> = OnceLock::new();
         let start = || {
-            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let cores = cores();
             let affordable = usize::try_from(2 + bytes / BYTES_PER_THREAD).unwrap_or(cores);
             let pool = rayon::ThreadPoolBuilder::new().num_threads(cores.min(affordable));
             pool.use_current_thread().build_global().is_ok()

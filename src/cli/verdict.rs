@@ -35,7 +35,8 @@ fn failure(finding: &Finding) -> Option<String> {
     Some(escape::line(&format!("{place} matches {}{message}", finding.rule)).into_owned())
 }
 
-fn abridged(lines: Vec<String>) -> impl Iterator<Item = String> {
+/// Keeps the first few lines, and counts the rest.
+pub(crate) fn abridged(lines: Vec<String>) -> impl Iterator<Item = String> {
     let rest = lines.len().saturating_sub(MAX_LINES);
     lines.into_iter().take(MAX_LINES).chain((rest > 0).then(|| format!("and {rest} more")))
 }

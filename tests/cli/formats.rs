@@ -6,7 +6,7 @@ use plandiff::tree::Diff;
 use plandiff::{Options, Plan, Policy};
 use serde_json::{Value, json};
 
-use crate::support::{Run, corpus, plan, plandiff, resource};
+use crate::support::{Folder, Run, corpus, plan, plandiff, resource};
 
 /// A plan on which the two policies, and the levels of detail, give different output.
 const PLAN: &str = "manifest-sidecar-insert/plan.json";
@@ -39,6 +39,36 @@ fn each_format_is_the_librarys_under_its_policy() {
             render::markdown(&digest, 65_000, out)
         });
     }
+}
+
+#[test]
+fn each_file_gets_what_its_format_would_print() {
+    let folder = Folder::new();
+    let formats = ["review", "terraform", "markdown", "json", "html"];
+    let run =
+        |flags: &str| folder.plandiff(&format!("--ignore *.image {flags}")).run_on(corpus(PLAN));
+    let outs = formats.map(|format| format!("--out {format}={format}.txt")).join(" ");
+    let outcome = run(&format!("{outs} --max-bytes 65000 --color always --detailed-exitcode"));
+    assert_eq!((outcome.status, outcome.stdout), (2, run("--color always").success()));
+    for format in formats {
+        let alone = run(&format!("--format {format}")).success();
+        assert_eq!(folder.read(&format!("{format}.txt")), alone, "{format}");
+    }
+}
+
+#[test]
+fn no_file_is_written_over_a_plan_or_another_result() {
+    let folder = Folder::new();
+    folder.write("plan.json", corpus(PLAN));
+    for line in [
+        "plan.json --out json=./plan.json",
+        ". --out json=plan.json",
+        ". --out json=a --out html=./a",
+    ] {
+        folder.plandiff(line).run().assert_refused("give --out another");
+    }
+    assert_eq!(folder.read("plan.json").as_bytes(), corpus(PLAN));
+    folder.plandiff(". --out json=missing/a").run().assert_refused("error: missing/a: ");
 }
 
 #[test]

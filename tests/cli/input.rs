@@ -8,7 +8,7 @@ use crate::support::{Run, corpus, large_plan, plandiff};
 fn a_file_and_standard_input_give_the_same_diff() {
     let expected = plandiff("diff core-deposed/plan.json").run().success();
     assert!(expected.contains("terraform_data"), "{expected}");
-    for line in ["diff", "diff -"] {
+    for line in ["diff", "diff -", "", "--color never -", "core-deposed/plan.json"] {
         assert_eq!(plandiff(line).run_on(corpus("core-deposed/plan.json")).success(), expected);
     }
 }
@@ -17,7 +17,6 @@ fn a_file_and_standard_input_give_the_same_diff() {
 fn an_error_names_its_file_and_nothing_is_printed() {
     let cases = [
         ("diff core-deposed/plan.json missing.json", "error: missing.json: "),
-        ("diff core-deposed", "error: core-deposed: "),
         ("diff aws-drift/schema.json", "aws-drift/schema.json: these are provider schemas"),
         ("diff aws-drift/plan.json --schema aws-drift/case.json", "aws-drift/case.json: this is"),
         ("diff", "standard input: the input is empty"),

@@ -9,6 +9,7 @@ mod docs;
 mod formats;
 mod gates;
 mod input;
+mod monorepos;
 mod rules;
 #[cfg(unix)]
 mod saved_plans;

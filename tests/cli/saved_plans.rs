@@ -1,27 +1,34 @@
 //! Saved binary plans: with a stand-in that records its calls, and with the real programs.
 
 use std::fs;
+use std::ops::Deref;
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use tempfile::TempDir;
-
-use crate::support::{CORPUS, Run, plandiff};
+use crate::support::{CORPUS, Folder, Run, plan, plandiff, resource};
 
 const FAKE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/fake-terraform");
 const ZIP: &str = "PK\x03\x04";
 
+/// Starts a process that outlives its parent, as a provider does, and waits on it.
+#[cfg(target_os = "linux")]
+const STALL: &str = "sleep 600 & echo $! > pid.new; mv pid.new pid; wait";
+
 /// A folder with a saved plan, whose `bin` is all of `PATH`.
-struct Project {
-    root: PathBuf,
-    _guard: TempDir,
+struct Project(Folder);
+
+impl Deref for Project {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.0
+    }
 }
 
 impl Project {
     fn with(programs: &[&str]) -> Self {
-        let guard = tempfile::tempdir().unwrap();
-        let project = Self { root: guard.path().canonicalize().unwrap(), _guard: guard };
+        let project = Self(Folder::new());
         fs::create_dir(project.root.join("bin")).unwrap();
         for program in programs {
             symlink(FAKE, project.root.join("bin").join(program)).unwrap();
@@ -30,10 +37,16 @@ impl Project {
         project
     }
 
-    fn write(&self, file: &str, content: &str) {
-        let path = self.root.join(file);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
+    /// Has a folder `envs/NAME` with a saved plan for each name and lock file.
+    fn with_environments(environments: &[(&str, &str)]) -> Self {
+        let project = Self::with(&["terraform"]);
+        for (name, lock) in environments {
+            for (file, content) in [("main.tf", ""), (".terraform.lock.hcl", lock), ("tfplan", ZIP)]
+            {
+                project.write(&format!("envs/{name}/{file}"), content);
+            }
+        }
+        project
     }
 
     fn prepare(&self, mut command: Command) -> Command {
@@ -47,10 +60,28 @@ impl Project {
         self.prepare(plandiff(line))
     }
 
-    fn calls(&self) -> Vec<String> {
-        let calls = fs::read_to_string(self.root.join("calls")).unwrap();
-        calls.lines().map(|call| call.replace(self.root.to_str().unwrap(), "ROOT")).collect()
+    /// Returns the calls of a subcommand, sorted, since some run side by side.
+    fn calls(&self, subcommand: &str) -> Vec<String> {
+        let all = self.read("calls").replace(self.root.to_str().unwrap(), "ROOT");
+        let calls = all.lines().filter(|call| call.contains(&format!(": <{subcommand}>")));
+        let mut calls: Vec<_> = calls.map(str::to_owned).collect();
+        calls.sort();
+        calls
     }
+
+    /// Waits for the end of the process that [`STALL`] started.
+    #[cfg(target_os = "linux")]
+    fn await_end_of_stall(&self) {
+        let status = format!("/proc/{}/status", self.read("pid").trim());
+        eventually(|| fs::read_to_string(&status).map_or(true, |it| it.contains("zombie")));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[track_caller]
+fn eventually(holds: impl Fn() -> bool) {
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(10));
+    assert!((0..6000).inspect(|_| pause()).any(|_| holds()));
 }
 
 #[test]
@@ -62,7 +93,7 @@ fn a_saved_plan_is_diffed_with_its_schemas() {
     assert_eq!(outcome, from_json("--schema aws-user-data/schema.json"));
     assert_ne!(outcome, from_json(""));
     assert_eq!(
-        project.calls(),
+        [project.calls("show"), project.calls("providers")].concat(),
         [
             "terraform in ROOT: <show> <-json> <-no-color> <ROOT/saved>",
             "terraform in ROOT: <providers> <schema> <-json> <-no-color>",
@@ -75,7 +106,7 @@ fn schemas_that_are_given_are_not_fetched() {
     let project = Project::with(&["terraform"]);
     let schema = Path::new(CORPUS).join("aws-user-data/schema.json");
     project.plandiff("diff saved --schema").arg(schema).run().success();
-    assert_eq!(project.calls().len(), 1);
+    assert_eq!(project.calls("providers"), [""; 0]);
 }
 
 #[test]
@@ -98,7 +129,7 @@ fn the_program_is_the_one_named_or_the_first_that_reads_the_plan() {
     for (why, installed, flags, variable, expected) in cases {
         let project = Project::with(installed);
         project.plandiff(&format!("diff saved {flags}")).envs(variable).run().success();
-        assert!(project.calls().last().unwrap().starts_with(expected), "{why}");
+        assert!(project.calls("show").last().unwrap().starts_with(expected), "{why}");
     }
 }
 
@@ -111,7 +142,7 @@ fn the_program_runs_beside_the_plans_configuration() {
         project.write(plan, ZIP);
         project.plandiff("diff --terraform bin/tofu").arg(plan).run().success();
         let expected = format!("tofu in ROOT{folder}: <show> <-json> <-no-color> <ROOT/{plan}>");
-        assert_eq!(project.calls()[0], expected);
+        assert_eq!(project.calls("show")[0], expected);
     }
 }
 
@@ -121,7 +152,11 @@ fn a_file_name_is_neither_a_flag_nor_shell_code() {
     let name = "-help $(echo a); b";
     project.write(name, ZIP);
     project.plandiff("diff --").arg(name).run().success();
-    assert!(project.calls()[0].ends_with(&format!(" <ROOT/{name}>")), "{:?}", project.calls());
+    assert!(
+        project.calls("show")[0].ends_with(&format!(" <ROOT/{name}>")),
+        "{:?}",
+        project.calls("show")
+    );
 }
 
 #[test]
@@ -139,6 +174,112 @@ fn each_programs_error_is_passed_on_escaped() {
 #[test]
 fn a_piped_binary_plan_is_refused_with_advice() {
     plandiff("diff").run_on(ZIP).assert_refused("or name the file itself");
+}
+
+#[test]
+fn the_plan_and_its_schemas_are_fetched_at_once() {
+    let project = Project::with(&["terraform"]);
+    project.write("before-show", "touch a; until [ -f b ]; do sleep 0.01; done");
+    project.write("before-providers", "touch b; until [ -f a ]; do sleep 0.01; done");
+    let outcome = project.plandiff("saved --timeout 60").run();
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn plans_are_converted_side_by_side_where_there_are_cores() {
+    let project = Project::with_environments(&[("a", "1"), ("b", "1")]);
+    let at_once = std::thread::available_parallelism().unwrap().get().min(2);
+    let meet =
+        format!("until [ $(grep -c '<show>' \"$CALLS\") -ge {at_once} ]; do sleep 0.01; done");
+    project.write("envs/a/before-show", &meet);
+    project.write("envs/b/before-show", &meet);
+    project.plandiff("envs --timeout 60").run().success();
+}
+
+#[test]
+fn schemas_are_fetched_once_for_equal_lock_files() {
+    let cases = [
+        ("the first serves", "", "ac"),
+        ("the first has no backend", "exit 1", "abc"),
+        ("the first uses fewer providers", r#"echo '{"provider_schemas": {}}'; exit"#, "abc"),
+    ];
+    for (why, first_answers, expected) in cases {
+        let project = Project::with_environments(&[("a", "1"), ("b", "1"), ("c", "2"), ("d", "1")]);
+        project.write("envs/a/before-providers", first_answers);
+        let output = project.plandiff("envs --format terraform").run().success();
+        let folder = |call: &String| call.split_once(':').unwrap().0.chars().last().unwrap();
+        assert_eq!(
+            project.calls("providers").iter().map(folder).collect::<String>(),
+            expected,
+            "{why}"
+        );
+        let alone = project.plandiff("envs/d --format terraform").run().success();
+        assert!(output.ends_with(&alone), "{why}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_stalled_backend_is_given_up_and_a_stalled_conversion_is_an_error() {
+    for (subcommand, status, words) in [
+        ("providers", 0, "without provider schemas: `terraform` gave no answer in 3 s"),
+        ("show", 1, "saved: `terraform` gave no answer in 3 s; --timeout"),
+    ] {
+        let project = Project::with(&["terraform"]);
+        project.write(&format!("before-{subcommand}"), STALL);
+        let outcome = project.plandiff("saved --timeout 3").run();
+        assert!(outcome.status == status && outcome.stderr.contains(words), "{outcome:#?}");
+        project.await_end_of_stall();
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_the_program_started_ends_when_plandiff_is_killed() {
+    let project = Project::with(&["terraform"]);
+    project.write("before-show", STALL);
+    let mut plandiff = project.plandiff("saved").spawn().unwrap();
+    eventually(|| project.root.join("pid").exists());
+    plandiff.kill().unwrap();
+    plandiff.wait().unwrap();
+    project.await_end_of_stall();
+}
+
+#[test]
+#[ignore = "needs 2 GiB of memory"]
+fn a_program_that_prints_without_end_is_stopped_at_the_limit() {
+    let project = Project::with(&["terraform"]);
+    project.write("before-show", "cat /dev/zero");
+    project.plandiff("saved").run().assert_refused("printed more than the limit of 2 GiB");
+}
+
+#[test]
+fn a_plan_saved_outside_its_folder_is_converted_here() {
+    let project = Project::with_environments(&[("dev", "1"), ("other", "2")]);
+    project.write("shared.tf", "");
+    project.write("envs/other/before-show", "exit 1");
+    for (plan, folders) in [("../../saved", &["dev"][..]), ("../other/tfplan", &["dev", "other"])] {
+        project.write("calls", "");
+        project.plandiff(plan).current_dir(project.root.join("envs/dev")).run().success();
+        let calls = project.calls("show");
+        let tried: Vec<_> = calls.iter().map(|it| it.split([':', '/']).nth(2).unwrap()).collect();
+        assert_eq!(tried, folders);
+    }
+}
+
+#[test]
+fn a_saved_plan_and_its_json_count_once_and_the_later_one_wins() {
+    let project = Project::with(&["terraform"]);
+    project.write("p/dev.tfplan", ZIP);
+    project.write("p/dev.json", plan(&[resource("a", &["update"])]));
+    let shown = || project.plandiff("p --format json").run().json()["resources"][0]["type"].clone();
+    assert_eq!(shown(), "demo_vm");
+
+    let json = fs::File::options().write(true).open(project.root.join("p/dev.json")).unwrap();
+    json.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(shown(), "aws_instance");
+    project.write("p/dev.json", r#"{"size": "a variable"}"#);
+    assert_eq!(shown(), "aws_instance");
 }
 
 #[test]

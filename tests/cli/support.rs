@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::thread;
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_plandiff");
 pub(crate) const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/corpus/plans");
@@ -19,6 +20,35 @@ pub(crate) fn plandiff(line: &str) -> Command {
         command.env_remove(variable);
     }
     command
+}
+
+/// A scratch folder to run the command in.
+pub(crate) struct Folder {
+    pub(crate) root: PathBuf,
+    _guard: TempDir,
+}
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        let guard = tempfile::tempdir().unwrap();
+        Self { root: guard.path().canonicalize().unwrap(), _guard: guard }
+    }
+
+    pub(crate) fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        let path = self.root.join(file.split('/').collect::<PathBuf>());
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub(crate) fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.root.join(file)).unwrap()
+    }
+
+    pub(crate) fn plandiff(&self, line: &str) -> Command {
+        let mut command = plandiff(line);
+        command.current_dir(&self.root);
+        command
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]

@@ -8,7 +8,10 @@ use crate::support::{Run, plandiff};
 #[test]
 fn a_wrong_flag_is_status_1_and_never_reads_as_changes() {
     let cases = [
-        ("", "Usage"),
+        ("--format", "--format <FORMAT>"),
+        ("diff --out html", "as in html=plan.html"),
+        ("diff --out pdf=plan.pdf", "choose from review"),
+        ("diff --out json=-", "standard output"),
         ("diff --detailed-exitcod", "--detailed-exitcode"),
         ("diff --fail-on everything", "destroy"),
         ("diff --expand --summary", "cannot be used with"),
