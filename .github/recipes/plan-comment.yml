@@ -11,6 +11,10 @@ permissions:
 concurrency:
   group: plan-${{ github.ref }}
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   plan:
     runs-on: ubuntu-latest
@@ -22,24 +26,51 @@ jobs:
         with:
           terraform_wrapper: false
       - name: Install plandiff
-        run: cargo install --locked --git "$URL" --rev "$COMMIT" plandiff
+        run: |
+          mkdir "$RUNNER_TEMP/plandiff"
+          cd "$RUNNER_TEMP/plandiff"
+          archive=plandiff-x86_64-unknown-linux-musl.tar.gz
+          gh release download "$VERSION" --repo "$SOURCE" --pattern "$archive" --pattern SHA256SUMS
+          sha256sum --check --ignore-missing SHA256SUMS
+          tar -xzf "$archive" plandiff
+          pwd >> "$GITHUB_PATH"
         env:
-          URL: ${{ vars.PLANDIFF_GIT_URL }}
-          COMMIT: ${{ vars.PLANDIFF_COMMIT }}
+          GH_TOKEN: ${{ github.token }}
+          SOURCE: ${{ vars.PLANDIFF_REPOSITORY }}
+          VERSION: ${{ vars.PLANDIFF_VERSION }}
 
       # Sign in to your backend and providers here.
 
-      - name: Plan
+      - name: Plan, and fail if anything is destroyed
         # Terraform's own rendering can hold unmarked copies of secrets, so it stays out of the log.
         run: |
           terraform init -input=false
           terraform plan -input=false -out=saved.tfplan > /dev/null
+          plandiff saved.tfplan --out markdown="$RUNNER_TEMP/comment.md" --fail-on destroy
       - name: Comment
+        # Also after a failure, or the comment would go on showing an earlier commit's plan.
+        if: always()
         run: |
-          plandiff diff saved.tfplan --format markdown > comment.md
-          gh pr comment "$NUMBER" --body-file comment.md --edit-last --create-if-none
+          body=$RUNNER_TEMP/comment.md
+          if [[ ! -s $body ]]; then
+            printf '%s -->\n### Planning failed\n\nSee [the log](%s).\n' "$MARKER" \
+              "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID" > "$body"
+          fi
+          cat "$body" >> "$GITHUB_STEP_SUMMARY"
+          # A fork's token cannot comment.
+          [[ $HEAD_REPOSITORY == "$GITHUB_REPOSITORY" ]] || exit 0
+
+          issues=repos/$GITHUB_REPOSITORY/issues
+          id=$(gh api --paginate "$issues/$NUMBER/comments" | jq --slurp '
+            add | map(select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARKER))))
+            | last.id // empty')
+          if [[ $id ]]; then
+            gh api --silent --method PATCH "$issues/comments/$id" --field body=@"$body"
+          else
+            gh api --silent --method POST "$issues/$NUMBER/comments" --field body=@"$body"
+          fi
         env:
           GH_TOKEN: ${{ github.token }}
+          HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
+          MARKER: <!-- plandiff
           NUMBER: ${{ github.event.pull_request.number }}
-      - name: Fail if anything is destroyed
-        run: plandiff diff saved.tfplan --summary --fail-on destroy

@@ -10,6 +10,8 @@ mod formats;
 mod gates;
 mod input;
 mod monorepos;
+#[cfg(target_os = "linux")]
+mod recipes;
 mod rules;
 #[cfg(unix)]
 mod saved_plans;
