@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -13,7 +14,21 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
+  # The steps come from .ci/run, so that a new one cannot be forgotten here.
+  list:
+    runs-on: ubuntu-latest
+    outputs:
+      steps: ${{ steps.list.outputs.steps }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - id: list
+        shell: bash
+        run: echo "steps=$(bash .ci/run --list | jq --raw-input --compact-output 'split(" ")')" >>"$GITHUB_OUTPUT"
+
   check:
+    needs: list
     runs-on: ubuntu-latest
     # Debian has Chromium as a package, and a fixed Rust keeps new lints from failing old code.
     container: rust:1.95-bookworm
@@ -21,7 +36,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        steps: [scripts javascript lint docs library, unit programs, minimum_rust package, fuzz]
+        step: ${{ fromJSON(needs.list.outputs.steps) }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -33,6 +48,26 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      - run: apt-get update --quiet && apt-get install --quiet --yes python3-venv
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup component add clippy rustfmt
-      - run: bash .ci/run ${{ matrix.steps }}
+      - run: bash .ci/run "$STEP"
+        env:
+          STEP: ${{ matrix.step }}
+
+  # Linux has the same tests in the step `unit`.
+  other-systems:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    steps:
+      # The snapshots are compared byte for byte.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup default 1.95
+      - run: cargo test --locked
