@@ -121,3 +121,46 @@ fn before_masks_no_mark_followed_a_reference() {
     let source = create(json!({"user": WORD})).without_masks().at("demo_thing.source");
     assert!(is_hidden(&plan([create(json!({"v": WORD})).without_masks(), source]).schema(block)));
 }
+
+#[test]
+fn a_copy_is_found_after_a_flag_and_if_it_is_no_mere_word_inside_others() {
+    let cases = [
+        ("tigerlily2024", "mysql -ptigerlily2024 app", true),
+        ("tigerlily2024", "user_tigerlily2024x", true),
+        ("correct-horse-battery", "mycorrect-horse-battery2", true),
+        ("tiger", "mysql -ptiger app", true),
+        ("postgres", "postgresql://db", false),
+        ("tiger", "big-atiger", false),
+        ("eu-central-1", "eu-central-1a", false),
+    ];
+    for (secret, text, is_hidden) in cases {
+        let plan = create(json!({"given": secret, "v": text})).marks(json!({"given": true})).plan();
+        assert_eq!(!plan.outline().concat().contains(secret), is_hidden, "{text}");
+    }
+}
+
+#[test]
+fn an_address_that_a_sensitive_variable_may_only_mention_is_hidden_only_downstream() {
+    let cases = [
+        ("orders-db.eu-west-1.internal.example.com", false),
+        ("https://hooks.example.com/9c1e5b2d7a", true),
+        ("correct-horse-battery-staple-again", true),
+        ("Summer1986", true),
+    ];
+    for (value, is_hidden_everywhere) in cases {
+        let copy = || create(json!({"v": value}));
+        let mut plan =
+            plan([copy(), copy().at("module.m.demo_thing.main")]).variable("plain", value, false);
+        let user =
+            |name| json!([{"address": "demo_thing.main", "expressions": {"v": refers(name)}}]);
+        let root = &mut plan.json["configuration"]["root_module"];
+        root["resources"] = user("var.plain");
+        root["module_calls"]["m"] = json!({
+            "expressions": {"url": refers("var.plain")},
+            "module": {"variables": {"url": {"sensitive": true}}, "resources": user("var.url")},
+        });
+        let diff = plan.diff();
+        let hidden = diff.resources.iter().map(|it| outline(it) == ["+ v = hidden"]);
+        assert_eq!(hidden.collect::<Vec<_>>(), [is_hidden_everywhere, true], "{value}");
+    }
+}

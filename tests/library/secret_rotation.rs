@@ -3,7 +3,9 @@
 use plandiff::digest::Detail;
 use serde_json::{Value, json};
 
-use crate::support::{MadeUp, assert_absent, base64_gzip, create, entry, plan, review, update};
+use crate::support::{
+    MadeUp, assert_absent, base64_gzip, create, entry, outline, plan, review, update,
+};
 
 const OLD: &str = "maple pepper";
 const NEW: &str = "hush-hush-7f3a";
@@ -105,4 +107,70 @@ fn a_secret_that_stays_or_is_only_added_hides_nothing_else() {
     assert!(review(&added.diff(), Detail::Folded).contains("size=small"));
     let new = create(json!({"v": format!("login {NEW}")})).plan().variable("token", NEW, true);
     assert_eq!(new.outline(), [r#"+ v = "login (sensitive value)""#]);
+}
+
+#[test]
+fn the_old_value_is_found_when_its_place_moves_or_is_renamed() {
+    let entries = |pairs: [(&str, &str); 2]| {
+        pairs.map(|(name, value)| format!("- name: {name}\n  value: {value}\n")).concat()
+    };
+    let old = entries([("TOKEN", OLD), ("SIZE", "small")]);
+    let new = entries([("SIZE", "large"), ("TOKEN", NEW)]);
+    let swapped = rotated(format!("env:\n{old}"), format!("env:\n{new}"));
+    let text = review(&swapped.diff(), Detail::Folded);
+    assert!(text.contains(r#""small" -> "large""#), "{text}");
+    let cases = [
+        ("entries of YAML swap", swapped),
+        ("the same in a script", rotated(format!("cat <<E\n{old}E"), format!("cat <<E\n{new}E"))),
+        (
+            "a list is sorted",
+            rotated(json!([format!("a={OLD}"), "b", "c"]), json!(["b", "c", format!("a={NEW}")])),
+        ),
+        ("a bare element moves", rotated(json!([OLD, "b"]), json!(["b", NEW]))),
+        ("its key is renamed", rotated(json!({"PASS": OLD}), json!({"PASSWORD": NEW}))),
+        ("a string becomes a list", rotated(OLD, json!([NEW]))),
+        (
+            "JSON becomes YAML",
+            rotated(json!({"a": 1, "token": OLD}).to_string(), format!("a: 1\ntoken: {NEW}\n")),
+        ),
+        (
+            "its line becomes a copy of another",
+            rotated(format!("use {NEW}\nx\nuse {OLD}"), format!("use {NEW}\nx\nuse {NEW}")),
+        ),
+    ];
+    for (why, plan) in cases {
+        assert_rotation_hidden(&plan, why);
+    }
+}
+
+#[test]
+fn the_key_that_drops_out_is_hidden_when_the_current_one_becomes_the_previous() {
+    type Keys = fn(&str, &str) -> Value;
+    const KEPT: &str = "4b8e2d6c1a";
+    let cases: [(_, _, Keys); 5] = [
+        ("named lines", OLD, |now, then| format!("CURRENT={now}\nPREVIOUS={then}\n").into()),
+        ("flags", OLD, |now, then| format!("serve --key {now} --fallback {then}").into()),
+        ("a list", OLD, |now, then| json!([now, then])),
+        ("bare lines", "9c1e5b2d7a", |now, then| format!("{now}\n{then}\n").into()),
+        ("one line", "9c1e5b2d7a", |now, then| format!("KEYS={now},{then}").into()),
+    ];
+    for (why, oldest, keys) in cases {
+        let plan = rotated(keys(KEPT, oldest), keys(NEW, KEPT)).variable("previous", KEPT, true);
+        plan.assert_hides(oldest, why);
+    }
+}
+
+#[test]
+fn a_setting_that_changes_beside_a_new_secret_is_not_hidden_elsewhere() {
+    const IMAGE: &str = "registry.example.com/shop/storefront:";
+    for (start, is_document) in [("env:", true), ("cat <<E", false)] {
+        let image = |tag| format!("{start}\n- name: IMAGE\n  value: {IMAGE}{tag}\n");
+        let new = format!("{}- name: TOKEN\n  value: {NEW}\n", image(2));
+        let other = create(json!({"v": format!("{IMAGE}1")})).at("demo_thing.other");
+        let plan = plan([update(json!({"v": image(1)}), json!({"v": new})), other]);
+        let diff = plan.variable("token", NEW, true).diff();
+        let [edited, other] = [0, 1].map(|at| outline(&diff.resources[at]).concat());
+        assert!(other.contains("storefront:1"), "{start}: {other}");
+        assert_eq!(edited.contains("storefront:1"), is_document, "{edited}");
+    }
 }

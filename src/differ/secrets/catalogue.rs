@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use super::flow::Sources;
 use super::index::{Index, LONG, SHORT};
 use super::learn::{Pattern, Rank, Secret, entries, key_start};
+use super::strength::is_copy_inside_words;
 use super::{spellings, unescape};
 use crate::input::value::Value;
 use crate::span::narrow;
@@ -99,7 +100,11 @@ impl Catalogue {
                 _ => self.short.insert(bytes, spelling),
             }
         };
-        let is_token = rank != Rank::Distinctive;
+        let is_token = match rank {
+            Rank::Part => true,
+            Rank::Value => !is_copy_inside_words(text),
+            Rank::Distinctive => false,
+        };
         insert(text.as_bytes(), is_token);
         if let Some(unescaped) = unescape::of_secret(text) {
             insert(&unescaped, is_token);

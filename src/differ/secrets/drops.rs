@@ -27,7 +27,7 @@ pub(super) fn find(
         let ids = held.iter().filter(|(holder, _)| is_wanted(holder)).flat_map(|(_, ids)| ids);
         ids.map(|held| held.0).filter(|&id| secrets.catalogue.rank(id) == Rank::Value).collect()
     };
-    let is_output = |it: &Holder| matches!(it, Holder::Address(it) if it.starts_with("output."));
+    let is_output = |it: &Holder| matches!(it, Holder::Output(_));
     let exported: HashSet<_> = held.iter().flat_map(|held| values(held, is_output)).collect();
     let marked: Vec<_> = held.iter().map(|held| values(held, |_| true)).collect();
     let has_values = marked.iter().any(|ids| !ids.is_empty());
@@ -46,15 +46,11 @@ pub(super) fn find(
 /// Terraform passes on the marks of variables and outputs, unless `nonsensitive` is used.
 fn declared(held: &Held<'_>, secrets: &Secrets) -> Vec<Origin> {
     let origin = |(holder, ids): &(&Holder, Vec<(Id, Rank)>)| {
-        let outlet = match holder {
-            Holder::Variable(module, name) => Outlet::Variable(*module, name.clone()),
-            Holder::Output(module) => Outlet::Outputs(*module),
-            Holder::Address(_) => return None,
-        };
+        let Holder::Declared(outlets) = holder else { return None };
         // The fields of an object are mostly settings, which others may have by chance.
         let rank = |rank| if ids.len() == 1 { rank } else { Rank::Part };
         let ordinary = ids.iter().filter(|(id, _)| secrets.catalogue.is_ordinary(*id));
-        Origin::new(outlet, true, ordinary.map(|&(id, own)| (id, rank(own))).collect())
+        Origin::new(outlets.clone(), true, ordinary.map(|&(id, own)| (id, rank(own))).collect())
     };
     held.iter().filter_map(origin).collect()
 }
@@ -79,7 +75,7 @@ fn in_entries(surveyed: &Surveyed<'_>, secrets: &Secrets, has_values: bool) -> V
         };
         let seen = unmarked(parsed.cursor(), &scope).into_iter();
         let seen = seen.filter(|&id| secrets.catalogue.is_ordinary(id)).map(|id| (id, rank(id)));
-        Origin::new(Outlet::Resource(address.clone()), false, seen.collect())
+        Origin::new(vec![Outlet::Resource(address.clone())], false, seen.collect())
     };
     parallel::map(plan.options.parallel, &entries, origin).into_iter().flatten().collect()
 }
@@ -95,7 +91,7 @@ fn in_variables(
         let value = Document::json(value.of(&plan.plan.text), MAX_DEPTH).ok()?;
         let seen = unmarked(Cursor::new(None, Some(value.root())), &scope).into_iter();
         let seen = seen.filter(|&id| is_imported(id)).map(|id| (id, Rank::Value)).collect();
-        Origin::new(Outlet::Variable(ModuleId::ROOT, name.clone()), false, seen)
+        Origin::new(vec![Outlet::Variable(ModuleId::ROOT, name.clone())], false, seen)
     };
     plan.plan.variables.iter().filter_map(origin).collect()
 }

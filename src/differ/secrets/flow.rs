@@ -13,14 +13,15 @@ use crate::input::Plan;
 use crate::input::configuration::{Block, Configuration, Expression, ModuleId};
 use crate::input::value::{Kind, Value};
 
-/// A place that ordinary secrets spread from.
+/// Some ordinary secrets, and the places that they spread from.
 pub(super) struct Origin {
-    outlet: Outlet,
-    /// Whether they leave it with their mark, which a resource or a local then keeps.
+    outlets: Vec<Outlet>,
+    /// Whether they leave with their mark, which a resource or a local then keeps.
     is_marked: bool,
     secrets: Vec<(Id, Rank)>,
 }
 
+#[derive(Clone)]
 pub(super) enum Outlet {
     Resource(String),
     Variable(ModuleId, String),
@@ -28,8 +29,12 @@ pub(super) enum Outlet {
 }
 
 impl Origin {
-    pub(super) fn new(outlet: Outlet, is_marked: bool, secrets: Vec<(Id, Rank)>) -> Option<Self> {
-        (!secrets.is_empty()).then_some(Self { outlet, is_marked, secrets })
+    pub(super) fn new(
+        outlets: Vec<Outlet>,
+        is_marked: bool,
+        secrets: Vec<(Id, Rank)>,
+    ) -> Option<Self> {
+        (!secrets.is_empty()).then_some(Self { outlets, is_marked, secrets })
     }
 }
 
@@ -75,7 +80,7 @@ pub(super) struct Reach {
 
 impl Reach {
     pub(super) const ALL: Self =
-        Self { referred: Sources::ALL, suspected: Sources::ALL, has_every_value: false };
+        Self { referred: Sources::ALL, suspected: Sources::ALL, has_every_value: true };
     pub(super) const EVERY_VALUE: Self =
         Self { referred: Sources::NONE, suspected: Sources::NONE, has_every_value: true };
 
@@ -150,10 +155,10 @@ pub(super) fn follow<'a>(
     let flow = |(plan, origins): (_, &'a Vec<Origin>)| {
         let mut seeds = Vec::new();
         for origin in origins {
-            let name = match &origin.outlet {
-                Outlet::Resource(address) => Address::parse(address).resource,
-                Outlet::Variable(_, name) => name,
-                Outlet::Outputs(_) => "",
+            let name = match origin.outlets.first() {
+                Some(Outlet::Resource(address)) => Address::parse(address).resource,
+                Some(Outlet::Variable(_, name)) => name,
+                Some(Outlet::Outputs(_)) | None => "",
             };
             let next = 1 << (bits.len() % 64);
             let bit = *bits.entry(name).or_insert(next);
@@ -167,7 +172,7 @@ pub(super) fn follow<'a>(
                     }
                 });
             }
-            seeds.push((&origin.outlet, source));
+            seeds.extend(origin.outlets.iter().map(|outlet| (outlet, source)));
         }
         Flow::new(plan, &seeds)
     };

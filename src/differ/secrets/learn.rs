@@ -5,7 +5,9 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 
 use super::index::{LONG, SHORT};
-use super::strength::{is_distinctive_alone, is_distinctive_among_others, looks_generated};
+use super::strength::{
+    is_address, is_distinctive_alone, is_distinctive_among_others, looks_generated,
+};
 use crate::input::embedded::{self, Allowance};
 use crate::input::value::{Kind, Value};
 
@@ -52,6 +54,10 @@ enum Standing {
     Alone,
     InCollection,
     InDocument,
+    /// What is marked is made from it, and may be more: `"db://${var.host}"`.
+    Mentioned,
+    /// It may be in a secret's place, or may be a setting that changes beside it.
+    Guessed,
 }
 
 /// Returns the secrets of a marked value that stands under `key`. With no key, the copies of a
@@ -59,6 +65,20 @@ enum Standing {
 pub(super) fn value(value: Value<'_>, key: &str) -> Vec<Secret> {
     let mut learner = Learner::new(value.source_range().len());
     learner.value(value, key, Standing::Alone);
+    learner.secrets
+}
+
+/// Returns the secrets of a variable that a marked value is, or is made from.
+pub(super) fn mentioned(value: Value<'_>) -> Vec<Secret> {
+    let mut learner = Learner::new(value.source_range().len());
+    learner.value(value, "", Standing::Mentioned);
+    learner.secrets
+}
+
+/// Returns the secrets of a text that may be the old value of one.
+pub(super) fn guess(text: &str) -> Vec<Secret> {
+    let mut learner = Learner::new(text.len());
+    learner.text(text, "", Standing::Guessed);
     learner.secrets
 }
 
@@ -165,11 +185,14 @@ impl Learner {
         let rank = match standing {
             Standing::Alone if is_distinctive_alone(text) => Rank::Distinctive,
             Standing::InCollection if is_distinctive_among_others(text) => Rank::Distinctive,
-            Standing::InDocument if looks_generated(text) => Rank::Distinctive,
-            Standing::InDocument => Rank::Part,
-            Standing::Alone | Standing::InCollection => Rank::Value,
+            Standing::Mentioned if is_distinctive_alone(text) && !is_address(text) => {
+                Rank::Distinctive
+            }
+            _ if looks_generated(text) => Rank::Distinctive,
+            Standing::InDocument | Standing::Guessed => Rank::Part,
+            Standing::Alone | Standing::InCollection | Standing::Mentioned => Rank::Value,
         };
-        let pattern = if text.len() >= if rank == Rank::Part { LONG } else { SHORT } {
+        let pattern = if text.len() >= if standing == Standing::InDocument { LONG } else { SHORT } {
             Pattern::Text(text.to_owned())
         } else {
             let key = (!key.is_empty()).then(|| key_start(key).to_owned());

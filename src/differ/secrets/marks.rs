@@ -51,8 +51,7 @@ fn holding(plan: &Context<'_>, listed: Listed<'_>) -> Option<Holding> {
         let sides = [entry.trees.before, entry.trees.after].into_iter().flatten();
         secrets.extend(sides.flat_map(|side| learn::generated_words(side.of(&plan.plan.text))));
     }
-    (!secrets.is_empty())
-        .then(|| Holding { holder: Holder::Address(entry.address.clone()), secrets })
+    (!secrets.is_empty()).then(|| Holding { holder: Holder::of(listed), secrets })
 }
 
 /// Calls `found` with each value that either side marks, and its place.

@@ -11,6 +11,7 @@
 mod catalogue;
 mod copies;
 mod drops;
+mod facing;
 mod flow;
 mod index;
 mod learn;
@@ -22,6 +23,7 @@ mod search;
 mod spellings;
 mod stored;
 mod strength;
+mod surroundings;
 mod unescape;
 mod variables;
 
@@ -29,14 +31,13 @@ use foldhash::HashMap;
 
 use catalogue::{Catalogue, Id};
 pub(super) use copies::Copies;
-use flow::{Flow, Origin, Reach};
+use flow::{Flow, Origin, Outlet, Reach};
 use learn::{Rank, Secret};
 use literals::Literals;
 pub(super) use scope::Scope;
 
 use super::context::{Context, Listed, Section};
 use super::parsed::ParsedEntry;
-use crate::input::configuration::ModuleId;
 use crate::input::entry::Entry;
 use crate::parallel;
 
@@ -57,11 +58,19 @@ struct Holding {
 }
 
 enum Holder {
-    /// A resource, a data source, an action or an output of the root module.
-    Address(String),
-    Variable(ModuleId, String),
-    /// An output of a child module.
-    Output(ModuleId),
+    /// The address of a resource, a data source or an action.
+    Resource(String),
+    /// The address of an output of the root module.
+    Output(String),
+    /// All the sensitive variables, and outputs of child modules, that have one value.
+    Declared(Vec<Outlet>),
+}
+
+impl Holder {
+    fn of((section, entry): Listed<'_>) -> Self {
+        let address = entry.address.clone();
+        if section == Section::Outputs { Self::Output(address) } else { Self::Resource(address) }
+    }
 }
 
 /// A plan, with the objects of its state that matter here.
@@ -114,7 +123,7 @@ impl Secrets {
         secrets.catalogue.finish();
         for (holder, ids) in held.iter().flatten() {
             let ordinary = ids.iter().filter(|(id, _)| secrets.catalogue.is_ordinary(*id));
-            if let Holder::Address(address) = holder
+            if let Holder::Resource(address) | Holder::Output(address) = holder
                 && ordinary.clone().next().is_some()
             {
                 secrets.own.entry(address.clone()).or_default().extend(ordinary);

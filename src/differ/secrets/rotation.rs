@@ -1,27 +1,16 @@
 //! Finds the old value of a rotated secret, which no plan marks, by where it stands.
 //!
-//! `login --token OLD` becomes `login --token NEW`, and the variable holds only `NEW`. What is
-//! between the same words on the other side is a secret too, whichever side that is.
+//! `login --token OLD` becomes `login --token NEW`, and the variable holds only `NEW`. This pairs
+//! the two sides of a change down to their texts, and [`facing`] compares those.
 
-use std::ops::Range;
-
-use foldhash::{HashMap, HashSet};
-
-use super::index::SHORT;
-use super::learn::{self, Secret};
-use super::search::is_in_word;
-use super::{Copies, Holder, Holding, Scope, Secrets};
+use super::facing::{self, Confidence, Order, Side};
+use super::learn::Secret;
+use super::{Holder, Holding, Scope, Secrets};
 use crate::differ::context::{Context, Listed};
 use crate::differ::cursor::Cursor;
 use crate::input::embedded::{self, Allowance};
 use crate::input::value::{Document, Kind, Value};
 use crate::parallel;
-use crate::sequence::{Tokens, ascending, gaps};
-
-/// The bytes on each side of a secret that are compared.
-const CONTEXT: usize = 48;
-/// How often the lines of a text may be read, over all its secrets.
-const READINGS: usize = 64;
 
 pub(super) fn of(plan: &Context<'_>, secrets: &Secrets) -> Vec<Holding> {
     let text = &plan.plan.text;
@@ -34,13 +23,17 @@ pub(super) fn of(plan: &Context<'_>, secrets: &Secrets) -> Vec<Holding> {
         let parsed = plan.parse(listed).ok()?;
         let scope = secrets.scope(plan, listed, &parsed);
         let size = parsed.cursor().values().map(|side| side.source_range().len()).sum();
-        let mut finder =
-            Finder { scope: &scope, allowance: Allowance::for_text(size), found: Vec::new() };
+        let mut finder = Finder {
+            scope: &scope,
+            allowance: Allowance::for_text(size),
+            confidence: Confidence::Sure,
+            found: Vec::new(),
+        };
         if !scope.is_empty() {
-            finder.values(parsed.cursor());
+            finder.root(parsed.cursor());
         }
-        let holder = || Holder::Address(listed.1.address.clone());
-        (!finder.found.is_empty()).then(|| Holding { holder: holder(), secrets: finder.found })
+        let secrets = Some(finder.found).filter(|found| !found.is_empty())?;
+        Some(Holding { holder: Holder::of(listed), secrets })
     };
     parallel::map(plan.options.parallel, &entries, holding).into_iter().flatten().collect()
 }
@@ -48,56 +41,98 @@ pub(super) fn of(plan: &Context<'_>, secrets: &Secrets) -> Vec<Holding> {
 struct Finder<'a> {
     scope: &'a Scope<'a>,
     allowance: Allowance,
+    /// That the values being compared are the two sides of one.
+    confidence: Confidence,
     found: Vec<Secret>,
 }
 
-/// A text, and the copies in it.
-#[derive(Clone, Copy)]
-struct Side<'a> {
-    text: &'a str,
-    copies: &'a Copies,
-}
-
 impl Finder<'_> {
-    fn values(&mut self, root: Cursor<'_>) {
+    fn root(&mut self, root: Cursor<'_>) {
         root.survey(&mut |cursor, is_marked| {
-            let sides = cursor.before.zip(cursor.after).filter(|_| !is_marked);
-            let Some((old, new)) = sides.filter(|(old, new)| !old.is_spelled_like(*new)) else {
-                return false;
-            };
-            if !old.is_collection() && !new.is_collection() {
-                self.scalars(old, new, cursor.key);
-            } else if old.kind() == Kind::Array && old.len() != new.len() {
-                // Such elements may not be paired, so they are compared as the lines of a text.
-                let [old, new] = [old, new].map(|list| {
-                    let strings = list.children().filter_map(Value::as_str);
-                    strings.filter(|it| !it.contains('\n')).collect::<Vec<_>>().join("\n")
-                });
-                self.texts(&old, &new, cursor.key);
+            if !is_marked {
+                self.values(cursor);
             }
-            true
+            false
         });
     }
 
-    fn texts(&mut self, old: &str, new: &str, key: &str) {
-        self.scalars(Document::string(old).root(), Document::string(new).root(), key);
+    fn pair(&mut self, old: Value<'_>, new: Value<'_>, key: &str) {
+        self.root(Cursor { key, ..Cursor::new(Some(old), Some(new)) });
+    }
+
+    fn values(&mut self, cursor: &Cursor<'_>) {
+        let sides = cursor.before.zip(cursor.after);
+        let Some((old, new)) = sides.filter(|(old, new)| !old.is_spelled_like(*new)) else {
+            return;
+        };
+        if !old.is_collection() && !new.is_collection() {
+            return self.scalars(old, new, cursor.key);
+        }
+        if old.kind() == Kind::Array && new.kind() == Kind::Array {
+            // Strings have no names to be paired by. Positions are tried below.
+            let order = if old.len() == new.len() { Order::SaysNothing } else { Order::Tells };
+            let is_line = |text: &&str| !text.contains('\n');
+            let lines =
+                [old, new].map(|it| it.children().filter_map(Value::as_str).filter(is_line));
+            self.lines(lines.map(Iterator::collect), order, cursor.key);
+        }
+        let (mut gone, mut added, mut is_parent) = (Vec::new(), Vec::new(), true);
+        cursor.survey(&mut |child, is_marked| {
+            match (child.before, child.after) {
+                _ if is_parent || is_marked => {}
+                (Some(_), Some(_)) => self.values(child),
+                // What has marks would have had them before, and what is unknown is not gone.
+                _ if child.may_hold_marks() || child.is_unknown() => {}
+                (old, new) => {
+                    gone.extend(old);
+                    added.extend(new);
+                }
+            }
+            std::mem::take(&mut is_parent)
+        });
+        self.unpaired(&gone, &added, cursor.key);
+    }
+
+    /// Compares what leaves a collection with what joins it, as a key may be renamed.
+    fn unpaired(&mut self, gone: &[Value<'_>], added: &[Value<'_>], key: &str) {
+        let confidence = std::mem::replace(&mut self.confidence, Confidence::Guess);
+        match (gone, added) {
+            ([], _) | (_, []) => {}
+            (&[old], &[new]) if old.kind() == new.kind() => self.pair(old, new, key),
+            _ => self.lines([gone, added].map(strings_in), Order::SaysNothing, key),
+        }
+        self.confidence = confidence;
+    }
+
+    fn lines(&mut self, lines: [Vec<&str>; 2], order: Order, key: &str) {
+        if lines.iter().any(Vec::is_empty) {
+            return;
+        }
+        let texts @ [old, new] = &lines.map(|lines| lines.join("\n"));
+        let copies =
+            texts.each_ref().map(|text| self.scope.copies_in(Document::string(text).root(), key));
+        if copies.iter().any(|copies| self.scope.has_marked_value(copies)) {
+            let sides = [Side::new(old, &copies[0]), Side::new(new, &copies[1])];
+            self.found.extend(facing::secrets(&sides, order, self.confidence));
+        }
     }
 
     fn scalars(&mut self, old: Value<'_>, new: Value<'_>, key: &str) {
-        let copies = [old, new].map(|side| self.scope.copies_in(side, key));
         let is_text = |side: Value<'_>| !matches!(side.kind(), Kind::Null | Kind::Bool);
+        if old == new || !is_text(old) || !is_text(new) {
+            return;
+        }
+        let copies = [old, new].map(|side| self.scope.copies_in(side, key));
         let has_secret = copies.iter().any(|copies| self.scope.has_marked_value(copies));
-        if !(has_secret && is_text(old) && is_text(new) && self.allowance.enter()) {
+        if !(has_secret && self.allowance.enter()) {
             return;
         }
         let texts = [old, new].map(Value::text);
         let is_whole = copies.iter().any(|copies| copies.is_the_secret);
         let has_structure = !copies.iter().any(|copies| copies.cuts_across_values);
         if is_whole || !(self.decoded(texts, key) || has_structure && self.documents(texts, key)) {
-            let [old, new] = [(old, &copies[0]), (new, &copies[1])]
-                .map(|(value, copies)| Side { text: value.text(), copies });
-            self.facing(old, new);
-            self.facing(new, old);
+            let sides = [Side::new(old.text(), &copies[0]), Side::new(new.text(), &copies[1])];
+            self.found.extend(facing::secrets(&sides, Order::Tells, self.confidence));
         }
         self.allowance = self.allowance.leave();
     }
@@ -109,180 +144,37 @@ impl Finder<'_> {
         });
         let is_encoded = old_inner.is_some() || new_inner.is_some();
         if is_encoded {
-            self.texts(
-                old_inner.as_deref().unwrap_or(old),
-                new_inner.as_deref().unwrap_or(new),
-                key,
-            );
+            let old = Document::string(old_inner.as_deref().unwrap_or(old));
+            let new = Document::string(new_inner.as_deref().unwrap_or(new));
+            self.scalars(old.root(), new.root(), key);
         }
         is_encoded
     }
 
-    /// Goes on inside two JSON documents. YAML has a value to a line, and is compared as text.
+    /// Goes on inside two documents, each of them JSON or YAML.
     fn documents(&mut self, texts: [&str; 2], key: &str) -> bool {
-        let [Some(old), Some(new)] = texts.map(|text| embedded::json(text, 0)) else {
-            return false;
-        };
-        self.values(Cursor { key, ..Cursor::new(Some(old.root()), Some(new.root())) });
+        let documents = texts.map(|text| {
+            embedded::json(text, 0).or_else(|| embedded::yaml_data(text, 0, &mut self.allowance))
+        });
+        let [Some(old), Some(new)] = &documents else { return false };
+        let (mut old, mut new) = (old.root(), new.root());
+        // YAML is read as a list of its documents, and JSON is not.
+        match (old.kind(), old.at(0), new.kind(), new.at(0)) {
+            (Kind::Object, _, _, Some(only)) if new.len() == 1 => new = only,
+            (_, Some(only), Kind::Object, _) if old.len() == 1 => old = only,
+            _ => {}
+        }
+        self.pair(old, new, key);
         true
     }
-
-    /// Learns what `other` has where `known` has a secret that `other` lacks.
-    fn facing(&mut self, known: Side<'_>, other: Side<'_>) {
-        let mut surplus = HashMap::<&str, isize>::default();
-        for (side, count) in [(known, 1), (other, -1)] {
-            for span in &side.copies.spans {
-                *surplus.entry(side.part(span.clone()).trim()).or_default() += count;
-            }
-        }
-        let (own_lines, other_lines) = (known.lines(), other.lines());
-        let texts = |side: Side<'_>, lines: &[Range<usize>]| -> Vec<String> {
-            lines.iter().map(|line| side.part(line.clone()).trim().to_owned()).collect()
-        };
-        let (own_texts, other_texts) = (texts(known, &own_lines), texts(other, &other_lines));
-        let kept: HashSet<_> = own_texts.iter().collect();
-        let changed = |positions: Range<usize>| -> Vec<Range<usize>> {
-            let is_changed = |&at: &usize| other_texts.get(at).is_some_and(|it| !kept.contains(it));
-            positions.filter(is_changed).filter_map(|at| other_lines.get(at).cloned()).collect()
-        };
-        let all_changed = changed(0..other_lines.len());
-        let mut budget = READINGS * other.text.len();
-
-        let anchors = ascending(&Tokens::new(&own_texts, &other_texts).unique());
-        for gap in gaps(anchors, (own_lines.len(), other_lines.len())) {
-            let near = changed(gap.new);
-            let extent = near.first().zip(near.last()).map(|(first, last)| first.start..last.end);
-            let mut is_exhausted = false;
-            for line in own_lines.get(gap.old).unwrap_or_default() {
-                for span in known.copies.within(line) {
-                    if surplus.get(known.part(span.clone()).trim()).is_none_or(|&n| n <= 0) {
-                        continue;
-                    }
-                    let Some(left) = budget.checked_sub(other.text.len()) else {
-                        is_exhausted = true;
-                        continue;
-                    };
-                    budget = left;
-                    let place = Surroundings::of(span, line, known);
-                    self.counterparts(&place, other, (&near, &all_changed), extent.as_slice());
-                }
-            }
-            // Past the budget, all that changes opposite a secret is one.
-            for line in near.iter().filter(|_| is_exhausted) {
-                self.add(other, line.clone());
-            }
-        }
-    }
-
-    /// Learns what stands at `place` among the changed lines: those `near` it, or else any.
-    fn counterparts(
-        &mut self,
-        place: &Surroundings<'_>,
-        other: Side<'_>,
-        (near, all): (&[Range<usize>], &[Range<usize>]),
-        extent: &[Range<usize>],
-    ) {
-        // A secret of several lines faces as many as there are.
-        let near = if place.has_lines { extent } else { near };
-        if place.before.is_empty() && place.after.is_empty() {
-            return near.iter().for_each(|line| self.add(other, line.clone()));
-        }
-        let found = [near, all].into_iter().map(|lines| place.best_in(other, lines));
-        match found.into_iter().find(|found| !found.is_empty()) {
-            Some(found) => found.into_iter().for_each(|range| self.add(other, range)),
-            // The words around it have changed too, but a generated secret gives itself away.
-            None => self.found.extend(
-                near.iter().flat_map(|line| learn::generated_words(other.part(line.clone()))),
-            ),
-        }
-    }
-
-    fn add(&mut self, side: Side<'_>, mut range: Range<usize>) {
-        let is_hidden = |span: &Range<usize>| span.start <= range.start && range.end <= span.end;
-        if side.part(range.clone()).trim().is_empty() || side.copies.within(&range).any(is_hidden) {
-            return;
-        }
-        // It is found again only as whole words of some length, as in `-pabc`.
-        let bytes = side.text.as_bytes();
-        let is_cut = |at: usize| is_in_word(bytes, at) || !side.text.is_char_boundary(at);
-        let is_short = |range: &Range<usize>| side.part(range.clone()).trim().len() < SHORT;
-        while range.start > 0 && (is_cut(range.start) || is_short(&range)) {
-            range.start -= 1;
-        }
-        while range.end < bytes.len() && (is_cut(range.end) || is_short(&range)) {
-            range.end += 1;
-        }
-        self.found.extend(learn::text(side.part(range)));
-    }
 }
 
-impl<'a> Side<'a> {
-    fn part(self, range: Range<usize>) -> &'a str {
-        self.text.get(range).unwrap_or_default()
+/// Returns the strings at and beneath some values.
+fn strings_in<'a>(values: &[Value<'a>]) -> Vec<&'a str> {
+    let (mut strings, mut pending) = (Vec::new(), values.to_vec());
+    while let Some(value) = pending.pop() {
+        strings.extend(value.as_str());
+        pending.extend(value.children());
     }
-
-    /// Returns the lines that are not blank, without the white space around them.
-    fn lines(self) -> Vec<Range<usize>> {
-        let trimmed = |line: Range<usize>| {
-            let text = self.part(line.clone());
-            let start = line.start + text.len() - text.trim_start().len();
-            Some(start..start + text.trim().len()).filter(|line| !line.is_empty())
-        };
-        self.copies.lines(self.text, 0..self.text.len()).into_iter().filter_map(trimmed).collect()
-    }
-}
-
-/// What stands around a secret on its line.
-struct Surroundings<'a> {
-    before: &'a [u8],
-    after: &'a [u8],
-    has_lines: bool,
-}
-
-impl<'a> Surroundings<'a> {
-    fn of(span: &Range<usize>, line: &Range<usize>, side: Side<'a>) -> Self {
-        let bytes = |range| side.text.as_bytes().get(range).unwrap_or_default();
-        Self {
-            before: bytes(line.start.max(span.start.saturating_sub(CONTEXT))..span.start),
-            after: bytes(span.end..line.end.min(span.end + CONTEXT)),
-            has_lines: side.part(span.clone()).trim().contains('\n'),
-        }
-    }
-
-    /// Returns what stands between the most of the same text, in any of `lines`.
-    fn best_in(&self, side: Side<'_>, lines: &[Range<usize>]) -> Vec<Range<usize>> {
-        let scored = lines.iter().filter_map(|line| {
-            let (score, found) = self.find_in(side.part(line.clone()).as_bytes())?;
-            Some((score, line.start + found.start..line.start + found.end))
-        });
-        let scored: Vec<_> = scored.collect();
-        let best = scored.iter().map(|found| found.0).max();
-        scored.into_iter().filter(|found| Some(found.0) == best).map(|found| found.1).collect()
-    }
-
-    /// Of equally good ends, this takes the first start and the last end, which hide the most.
-    fn find_in(&self, line: &[u8]) -> Option<(usize, Range<usize>)> {
-        let agree = |pair: &(&u8, &u8)| pair.0 == pair.1;
-        let before = |at: usize| {
-            let earlier = line.get(..at).unwrap_or_default().iter().rev();
-            (self.before.iter().rev().zip(earlier).take_while(agree).count(), at)
-        };
-        let after = |at: usize| {
-            let later = line.get(at..).unwrap_or_default();
-            (self.after.iter().zip(later).take_while(agree).count(), at)
-        };
-        let (leading, start) = (0..line.len()).rev().map(before).max_by_key(|found| found.0)?;
-        let (trailing, end) = (start + 1..=line.len()).map(after).max_by_key(|found| found.0)?;
-        // A space or a quote alone is everywhere. A word, or all that there is, is not.
-        let tells = |shared: Option<&[u8]>, all: &[u8]| {
-            let letters = shared.unwrap_or_default().iter().filter(|it| it.is_ascii_alphanumeric());
-            letters.count() >= 3 || shared == Some(all) && !all.is_empty()
-        };
-        let is_same_place = tells(line.get(start - leading..start), self.before)
-            || tells(
-                line.get(end..end + trailing).filter(|_| leading > 0 || self.before.is_empty()),
-                self.after,
-            );
-        is_same_place.then_some((leading + trailing, start..end))
-    }
+    strings
 }

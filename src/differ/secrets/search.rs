@@ -202,7 +202,7 @@ impl Search<'_> {
             return Ok(());
         }
         let mut ordinary = |span: Range<usize>, Spelling { id, is_token }| {
-            let is_inside_word = is_in_word(text, span.start) || is_in_word(text, span.end);
+            let is_inside_word = !starts_word(text, span.start) || is_in_word(text, span.end);
             if !(is_token && is_inside_word) && self.ordinary.has(id, self.catalogue) {
                 hit(span, id);
             }
@@ -214,6 +214,17 @@ impl Search<'_> {
 
 fn shifted(span: Range<usize>, by: usize) -> Range<usize> {
     span.start + by..span.end + by
+}
+
+/// Returns whether a word may start at `at`. One does after a flag of one letter, as in `-uroot`.
+pub(super) fn starts_word(text: &[u8], at: usize) -> bool {
+    let follows_flag = match text.get(..at).unwrap_or_default() {
+        [earlier @ .., b'-', letter] if letter.is_ascii_alphabetic() => {
+            earlier.last().is_none_or(|it| it.is_ascii_whitespace() || b"\"'=".contains(it))
+        }
+        _ => false,
+    };
+    follows_flag || !is_in_word(text, at)
 }
 
 /// Returns whether position `at` lies between two characters of one word.

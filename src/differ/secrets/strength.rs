@@ -5,6 +5,8 @@
 
 use super::index::LONG;
 
+/// A word holds no other of this length by chance.
+const LONGER_THAN_WORDS: usize = 16;
 /// A marked text of this length is nobody's coincidence.
 const UNMISTAKABLE: usize = 32;
 
@@ -21,6 +23,24 @@ pub(super) fn is_distinctive_alone(text: &str) -> bool {
 /// are names, such as `SPRING_DATASOURCE_HIKARI_MAXIMUM_POOL_SIZE` or `s3:GetObject`.
 pub(super) fn is_distinctive_among_others(text: &str) -> bool {
     text.len() >= UNMISTAKABLE && text.contains([' ', '\n', '"']) || looks_generated(text)
+}
+
+/// Returns whether an ordinary secret is a copy even inside a longer word, as `tigerlily2024` is.
+/// `postgres` is in `postgresql` by chance, and `us-east-1` in `us-east-1a`.
+pub(super) fn is_copy_inside_words(text: &str) -> bool {
+    let is_word_and_number = |run: &[u8]| {
+        run.len() >= LONG
+            && run.iter().any(u8::is_ascii_digit)
+            && run.iter().any(u8::is_ascii_alphabetic)
+    };
+    text.len() >= LONGER_THAN_WORDS
+        || text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).any(is_word_and_number)
+}
+
+/// Returns whether a text is written as a host, a path, an ARN or a URL without a password is.
+pub(super) fn is_address(text: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_./:".contains(c);
+    text.contains(['.', '/', ':']) && text.chars().all(is_plain)
 }
 
 /// Returns whether a text is made as no name is.

@@ -9,7 +9,7 @@ use crate::generate::{Flow, ORDINARY};
 pub(crate) fn flow(flow: &Flow) {
     let plans: Vec<_> =
         flow.plans.iter().map(|plan| Plan::parse(plan.to_string()).unwrap()).collect();
-    let shown = || flow.plans.iter().map(|plan| format!("plan: {plan}\n")).collect::<String>();
+    let shown = || flow.plans.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
     for policy in POLICIES {
         let [hidden, open] = [false, true].map(|show_sensitive| {
             let options = Options::default().policy(policy).show_sensitive(show_sensitive);

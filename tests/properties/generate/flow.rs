@@ -87,7 +87,7 @@ impl Generator<'_> {
             }
             1 => {
                 root["module_calls"] =
-                    child(json!({"v": literal}), json!({"variables": {"v": {"sensitive": true}}}))
+                    child(json!({"v": literal}), json!({"variables": {"v": {"sensitive": true}}}));
             }
             2 => {
                 let inner = json!({"variables": {"v": {"sensitive": true, "default": secret}}});
@@ -98,7 +98,7 @@ impl Generator<'_> {
                 root["module_calls"] = child(
                     json!({}),
                     json!({"outputs": {"o": {"sensitive": true, "expression": literal}}}),
-                )
+                );
             }
             4 => {
                 let change = json!({
@@ -124,7 +124,8 @@ impl Generator<'_> {
         None
     }
 
-    /// Writes the old and the new secret into two texts that differ on another line too.
+    /// Writes the old and the new secret into two texts that differ on a similar line too,
+    /// which may change places with the secret's.
     fn copies(&mut self, secrets: [&String; 2]) -> [Value; 2] {
         let escapes: [&[(&str, &str)]; 6] = [
             &[],
@@ -142,10 +143,17 @@ impl Generator<'_> {
         ]);
         let document = self.choose.among(&[None, Some(Format::GoJson), Some(Format::Yaml)]);
         let encoding = self.choose.among(&[None, Some(Format::Base64), Some(Format::Base64Gzip)]);
+        let similar = self.choose.among(&["resize ", start]);
+        let moves = self.choose.one_in(2);
         [(secrets[0], "small"), (secrets[1], "large")].map(|(secret, size)| {
             let escaped =
                 escapes.iter().fold(secret.clone(), |text, (from, to)| text.replace(from, to));
-            let script = format!("set -eu\n{start}{escaped}{end}\nresize {size}\n");
+            let mut lines =
+                [format!("{start}{escaped}{end}"), "sync".to_owned(), format!("{similar}{size}")];
+            if moves && size == "large" {
+                lines.reverse();
+            }
+            let script = format!("set -eu\n{}\n", lines.join("\n"));
             let text =
                 document.map_or_else(|| script.clone(), |it| it.write(&json!({"run": script})));
             encoding.map_or_else(|| text.clone(), |it| it.write(&text.as_str().into())).into()
@@ -170,7 +178,7 @@ impl Generator<'_> {
             ) {
                 (Some(at), _) if place.is_array() => place = &mut place[at],
                 (Some(at), _) => {
-                    place = place.as_object_mut().unwrap().values_mut().nth(at).unwrap()
+                    place = place.as_object_mut().unwrap().values_mut().nth(at).unwrap();
                 }
                 (None, true) => return,
                 (None, false) => break,
