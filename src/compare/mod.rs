@@ -1,6 +1,7 @@
 //! Sorts the changes of two plans into the same, the different and the one-sided.
 
 mod change;
+mod literals;
 mod plans;
 mod sources;
 mod stored;

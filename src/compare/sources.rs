@@ -7,10 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::trace::{Cause, Purpose, Scope, Tracer};
+use super::trace::{Purpose, Scope, Tracer};
 use super::{Both, Item};
 use crate::address::Address;
-use crate::input::configuration::{Configuration, Expression, ModuleId, Resource};
+use crate::input::configuration::{Configuration, Expression, ModuleId};
+use crate::input::entry::Entry;
 use crate::tree::{
     Action, Aspect, Content, Difference, Mode, Node, Path, Shape, Step, Syntax, Value,
 };
@@ -23,11 +24,18 @@ pub(super) struct Sources<'a> {
     tracer: Tracer<'a>,
     /// By the keys of the two `provider` blocks.
     providers: HashMap<Both<&'a str>, Option<Difference>>,
+    /// For objects whose block is gone, by the names that their provider may go by.
+    likely_providers: HashMap<[&'a str; 2], Option<Difference>>,
 }
 
 impl<'a> Sources<'a> {
     pub(super) fn new(plans: Both<&'a Plan>) -> Self {
-        Self { plans, tracer: Tracer::new(plans), providers: HashMap::default() }
+        Self {
+            plans,
+            tracer: Tracer::new(plans),
+            providers: HashMap::default(),
+            likely_providers: HashMap::default(),
+        }
     }
 
     pub(super) fn differences(&mut self, pair: Both<Item<'a>>) -> Vec<Difference> {
@@ -59,6 +67,7 @@ impl<'a> Sources<'a> {
         let scope = Scope {
             modules: configurations.map(|all| all?.module_of(&address)),
             repetition: resources.map(|it| it?.block.repetition.as_ref()),
+            key: item.json(item.entry.index),
         };
         let mut found = Vec::new();
         if let Some(after) = item.open.root().after().filter(|_| item.open.action != Action::Forget)
@@ -75,10 +84,11 @@ impl<'a> Sources<'a> {
             }
         }
         found.extend(self.provisioners(item, scope));
-        // An object whose block is gone has no say in these.
         if let [Some(old), Some(new)] = resources {
-            found.extend(self.provider([old, new]));
+            found.extend(self.provider([&old.provider, &new.provider]));
             found.extend(dependencies(configurations, &address));
+        } else {
+            found.extend(self.likely_provider(item.entry));
         }
         found
     }
@@ -102,8 +112,30 @@ impl<'a> Sources<'a> {
         Some(cause?.tell(Aspect::Provisioners))
     }
 
-    fn provider(&mut self, resources: Both<&'a Resource>) -> Option<Difference> {
-        let keys @ [old, new] = resources.map(|resource| resource.provider.as_str());
+    /// A plan does not say which `provider` block destroys an object whose own block is gone. So
+    /// all count that have the provider's usual name or, if none has, all that there are.
+    fn likely_provider(&mut self, entry: &'a Entry) -> Option<Difference> {
+        let names = [entry.provider.rsplit('/').next()?, entry.type_name.split('_').next()?];
+        if let Some(known) = self.likely_providers.get(&names) {
+            return known.clone();
+        }
+        let configurations = self.plans.into_iter().filter_map(Plan::configuration);
+        let blocks: Vec<_> = configurations.flat_map(|all| &all.providers).collect();
+        // A key is such as `module.net:aws.west`.
+        let is_named = |key: &str| {
+            let name = key.rsplit(':').next().and_then(|name| name.split('.').next());
+            name.is_some_and(|name| names.contains(&name))
+        };
+        let any_will_do = !blocks.iter().any(|(key, _)| is_named(key));
+        let difference = (blocks.into_iter())
+            .filter(|(_, block)| !matches!(block, Expression::Members(it) if it.is_empty()))
+            .filter(|(key, _)| any_will_do || is_named(key))
+            .find_map(|(key, _)| self.provider([key, key]));
+        self.likely_providers.insert(names, difference.clone());
+        difference
+    }
+
+    fn provider(&mut self, keys @ [old, new]: Both<&'a str>) -> Option<Difference> {
         let compare = || {
             if old != new {
                 return Some(Difference::new(Aspect::Provider).between(old, new));
@@ -118,12 +150,6 @@ impl<'a> Sources<'a> {
             Some(self.tracer.compare(scope, arguments, Purpose::Provider)?.tell(Aspect::Provider))
         };
         self.providers.entry(keys).or_insert_with(compare).clone()
-    }
-}
-
-impl Cause {
-    fn tell(&self, aspect: Aspect) -> Difference {
-        Difference::new(aspect).between(&self.0, &self.1)
     }
 }
 
@@ -155,7 +181,7 @@ fn opaque_parts<'a>(
 
     let Some(node) = node.filter(|node| !node.is_null()) else {
         // Without a schema, a write-only attribute is just a null that has an expression.
-        parts.extend(expressions.iter().all(Option::is_some).then_some(expressions));
+        parts.push(expressions);
         return;
     };
     match (node.shape().filter(|_| !node.is_partly_unknown()), expressions) {

@@ -315,3 +315,61 @@ fn every_real_plan_is_the_same_as_itself() {
         assert_eq!(comparison.is_same(), !comparison.new.errored, "{}", case.name);
     }
 }
+
+#[test]
+fn a_local_may_use_any_variable_but_the_credentials_of_a_provider() {
+    let with = |role, token| {
+        let mut plan =
+            unknown_from(&["local.x"]).variable("role", role, false).variable("t", token, true);
+        plan.json["configuration"]["provider_config"]["p"]["expressions"]["token"] =
+            json!({"references": ["var.t"]});
+        plan
+    };
+    let sentence = "the source of v differs: one value of var.role, which a local may use, \
+        in the old plan, another in the new";
+    assert_eq!(differences(&with("read", "a"), &with("admin", "a")), [sentence]);
+    assert_eq!(differences(&with("read", "a"), &with("read", "b")), [""; 0]);
+}
+
+#[test]
+fn the_provider_counts_for_an_object_whose_block_is_gone() {
+    let with = |[one, other]: [&str; 2], region: &str| {
+        let block = |region| json!({"expressions": {"region": {"constant_value": region}}});
+        let providers = json!({one: block(region), other: block("here")});
+        let configuration = json!({"provider_config": providers, "root_module": {}});
+        entry(&["delete"], json!({}), Value::Null).plan().field("configuration", configuration)
+    };
+    let cases = [(["demo.west", "demo"], 1), (["renamed", "other"], 1), (["other", "demo"], 0)];
+    for (keys, count) in cases {
+        assert_eq!(differences(&with(keys, "eu"), &with(keys, "us")).len(), count, "{keys:?}");
+    }
+}
+
+#[test]
+fn an_argument_that_may_be_write_only_counts_if_one_plan_alone_sets_it() {
+    let with = |given: Value| configured(create(json!({"v": null})), json!({"expressions": given}));
+    let cases = [
+        (json!({"references": ["var.a"]}), 1),
+        (json!({"constant_value": "x"}), 1),
+        (json!({"constant_value": null}), 0),
+    ];
+    for (expression, count) in cases {
+        let (without, with) = (with(json!({})), with(json!({"v": expression})));
+        assert_eq!(differences(&without, &with).len(), count, "{expression}");
+        assert_eq!(differences(&with, &without).len(), count, "{expression}");
+    }
+}
+
+#[test]
+fn an_instance_depends_only_on_its_own_part_of_a_literal_for_each() {
+    let with = |each: Value| {
+        let entry = create(json!({})).unknown(json!({"v": true}));
+        let block = json!({
+            "for_each_expression": {"constant_value": each},
+            "expressions": {"v": {"references": ["each.value"]}},
+        });
+        configured(entry.at(r#"demo_thing.main["a"]"#).field("index", "a"), block)
+    };
+    assert_eq!(differences(&with(json!({"a": 1})), &with(json!({"a": 1, "b": 2}))), [""; 0]);
+    assert_eq!(differences(&with(json!({"a": 1})), &with(json!({"a": 2}))).len(), 1);
+}
