@@ -45,6 +45,32 @@ pub(super) fn has_plan_key(text: &str) -> bool {
     })
 }
 
+/// An event of `terraform plan -json` that tells of a change to a resource.
+pub(super) struct Announcement {
+    pub(super) address: String,
+    /// What the plan's entry must have among its actions. A move or an import needs none.
+    pub(super) action: Option<&'static str>,
+}
+
+impl Announcement {
+    pub(super) fn may_be_in(text: &str) -> bool {
+        text.contains("\"planned_change\"")
+    }
+
+    pub(super) fn read(json: &str) -> Option<Self> {
+        Self::may_be_in(json).then_some(())?;
+        let event: serde_json::Value = serde_json::from_str(json).ok()?;
+        let text = |pointer| event.pointer(pointer)?.as_str();
+        let action = match text("/change/action")? {
+            "create" => Some("create"),
+            "update" => Some("update"),
+            "delete" | "replace" => Some("delete"),
+            _ => None,
+        };
+        Some(Self { address: text("/change/resource/addr")?.to_owned(), action })
+    }
+}
+
 /// Returns where an indented plan starts, if that is at the end of the first line of `rest`.
 pub(super) fn opening_at_line_end(rest: &str) -> Option<usize> {
     let (line, next) = rest.split_once('\n')?;

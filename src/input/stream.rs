@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::envelope::Envelope;
 use super::fault::line_at;
-use super::lookalike::{self, continues_json, has_plan_key};
+use super::lookalike::{self, Announcement, continues_json, has_plan_key};
 use crate::error::{Cause, Found};
 
 /// Returns every plan in `text`, or says what the text is instead.
@@ -32,6 +32,8 @@ struct Search<'t> {
     plans: Vec<(Envelope, &'t str)>,
     /// The first JSON that was passed over.
     passed_over: Option<Found>,
+    /// The changes that the events of `plan -json` tell of.
+    announced: Vec<Announcement>,
     /// Where each of GitHub's workflow commands with a plan in it starts, and its text.
     echoes: Vec<(usize, &'t str)>,
     /// The end of the last line that was found to hold a plan's key.
@@ -54,7 +56,7 @@ impl<'t> Search<'t> {
             }
             let (is_suspect, is_echo) = (has_plan_key(line), line.starts_with("::"));
             self.echoes.extend((is_suspect && is_echo).then_some((offset, line)));
-            if !is_suspect || is_echo {
+            if !(is_suspect || Announcement::may_be_in(line)) || is_echo {
                 return Ok(offset + lookalike::opening_at_line_end(rest).unwrap_or(line.len()));
             }
             self.suspect_until = offset + line.len();
@@ -86,7 +88,7 @@ impl<'t> Search<'t> {
             return Err(Cause::Leftover { line: line_at(self.text, end) });
         }
         match found {
-            None if envelope.has_lost_its_changes(self.text) => {
+            None if envelope.has_lost_changes(self.text) => {
                 return Err(Cause::NotAPlan(Found::Excerpt));
             }
             None => self.plans.push((envelope, json)),
@@ -95,6 +97,7 @@ impl<'t> Search<'t> {
             }
             Some(found) if is_log || found == Found::TestState => {
                 self.passed_over.get_or_insert(found);
+                self.announced.extend(Announcement::read(json));
             }
             Some(found) => return Err(Cause::NotAPlan(found)),
         }
@@ -119,6 +122,21 @@ impl<'t> Search<'t> {
         if self.plans.is_empty() {
             return Err(Cause::NotAPlan(lookalike::whole_text(self.text, self.passed_over)));
         }
+        if !self.announced.is_empty() && !self.has_all_that_is_announced() {
+            return Err(Cause::NotAPlan(Found::EventStream));
+        }
         Ok(self.plans.into_iter().map(|(plan, _)| plan).collect())
+    }
+
+    /// A log may have the events of `plan -json` beside the plan that they led to, but not instead.
+    fn has_all_that_is_announced(&self) -> bool {
+        let lists = self.plans.iter().flat_map(|(plan, _)| &plan.resource_changes);
+        let listed: HashSet<_> = (lists.flatten().flatten())
+            .flat_map(|entry| {
+                let actions = entry.actions.iter().map(|action| Some(action.as_str()));
+                actions.chain([None]).map(|action| (entry.address.as_str(), action))
+            })
+            .collect();
+        self.announced.iter().all(|it| listed.contains(&(it.address.as_str(), it.action)))
     }
 }

@@ -1,6 +1,8 @@
 //! The top level of any JSON object that we may be handed: a plan, schemas, or something to turn
 //! down by name. It is read in one pass, and values stay unparsed text.
 
+mod losses;
+
 use jiter::Peek;
 use serde::Deserialize;
 
@@ -53,6 +55,8 @@ pub(super) struct Envelope {
     pub(super) test_plan: Option<Box<Envelope>>,
     /// Whether the version is under `plan_format_version`, which nothing but a plan has.
     is_self_contained: bool,
+    /// Whether a key that we do not know has changes under it.
+    has_stray_changes: bool,
     /// Which of the [`SIGNS`] it has.
     signs: [bool; SIGNS.len()],
 }
@@ -120,16 +124,6 @@ impl Envelope {
         })
     }
 
-    /// Returns whether resources are planned though there is no list of changes, as after `jq 'del(...)'`.
-    /// Producers derive the one from the other.
-    pub(super) fn has_lost_its_changes(&self, text: &str) -> bool {
-        let planned = self.planned_values.as_ref().and_then(|planned| planned.root_module);
-        self.resource_changes.is_none()
-            && is_empty(&self.resource_drift)
-            && is_empty(&self.deferred_changes)
-            && planned.is_some_and(|module| module.of(text).contains("\"provider_name\""))
-    }
-
     fn field(&mut self, reader: &mut Reader<'_>, key: &str) -> Read<()> {
         fn list(
             reader: &mut Reader<'_>,
@@ -181,6 +175,11 @@ impl Envelope {
             _ => {
                 for ((sign, ..), is_there) in SIGNS.iter().zip(&mut self.signs) {
                     *is_there |= key == *sign;
+                }
+                let rest = reader.text().get(reader.offset()..).unwrap_or_default();
+                if rest.trim_start().starts_with('[') {
+                    let list = reader.span()?.unwrap_or_default().of(reader.text());
+                    self.has_stray_changes |= list.contains("\"actions\"");
                 }
             }
         }
