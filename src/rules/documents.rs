@@ -10,6 +10,8 @@ use crate::input::embedded::{self, Allowance};
 use crate::input::value::{Kind, Value};
 use crate::tree::{Encoding, Evidence, Glimpse, Label, Path, Side, Sides, Step, Text};
 
+const MERGE_KEY: &str = "<<";
+
 /// The scalars that a rule's paths reach, by their keys and then by their text. Positions are left
 /// out, so that an element which only shifts is on both sides.
 type Scalars = BTreeMap<Vec<String>, BTreeMap<String, Places>>;
@@ -19,6 +21,11 @@ type Scalars = BTreeMap<Vec<String>, BTreeMap<String, Places>>;
 struct Places {
     old: Vec<(Path, Glimpse)>,
     new: Vec<(Path, Glimpse)>,
+    is_bare: bool,
+}
+
+pub(super) fn may_merge(texts: Sides<Text<'_>>) -> bool {
+    texts.before().into_iter().chain(texts.after()).any(|text| text.as_str().contains(MERGE_KEY))
 }
 
 pub(super) fn search(
@@ -33,7 +40,8 @@ pub(super) fn search(
         let Some(text) = text else { continue };
         is_redacted |= text.is_redacted();
         let allowance = Allowance::for_text(text.as_str().len());
-        let mut reader = Reader { side, allowance, scalars: &mut scalars };
+        let mut reader =
+            Reader { side, allowance, takes_blanks: !wanted.compares(), scalars: &mut scalars };
         reader.text(text.as_str(), &Trail::Start(steps), reach);
     }
     scalars.into_values().flat_map(|texts| compare(wanted, texts, is_redacted)).collect()
@@ -46,17 +54,17 @@ fn compare(
     is_redacted: bool,
 ) -> Vec<(Certainty, Evidence)> {
     let (mut found, mut halves) = (Vec::new(), Halves::default());
-    for (text, Places { old, new }) in texts {
+    for (text, Places { old, new, is_bare }) in texts {
         let (is_added, kept) = (new.len() > old.len(), old.len().min(new.len()));
         let (changed, literals, others) = if is_added {
             (new, &wanted.to, &wanted.from)
         } else {
             (old, &wanted.from, &wanted.to)
         };
-        let certainty = if wanted.compares() {
-            literals.meet(&text, is_redacted)
-        } else {
-            Some(Certainty::Sure)
+        let certainty = match (wanted.compares(), is_bare) {
+            (false, _) => Some(Certainty::Sure),
+            (true, true) => literals.meet_bare(&text),
+            (true, false) => literals.meet(&text, is_redacted),
         };
         let Some(certainty) = certainty else { continue };
         for (path, glimpse) in changed.into_iter().skip(kept) {
@@ -101,6 +109,8 @@ impl<'a> Trail<'a> {
 struct Reader<'s> {
     side: Side,
     allowance: Allowance,
+    /// Whether null, `{}` and `[]` count, as they do for a `path` alone.
+    takes_blanks: bool,
     scalars: &'s mut Scalars,
 }
 
@@ -128,7 +138,7 @@ impl Reader<'_> {
     fn value(&mut self, value: Value<'_>, step: Step<'_>, trail: &Trail<'_>, reach: &Reach<'_>) {
         let Some(reach) = reach.after(step) else { return };
         let trail = Trail::Then(trail, step);
-        for (at, child) in value.children().enumerate() {
+        for (at, child) in members(value).into_iter().enumerate() {
             let name = name_of(child);
             let label = name.as_deref().map_or(Label::Position, Label::Name);
             let step = if value.kind() == Kind::Object {
@@ -141,15 +151,42 @@ impl Reader<'_> {
         if let Some(text) = value.as_str() {
             self.text(text, &trail, &reach);
         }
-        if reach.is_within() && !value.is_collection() && !value.is_null() {
+        let is_blank = value.is_null() || value.is_collection();
+        if reach.is_within() && value.len() == 0 && (self.takes_blanks || !is_blank) {
+            let text = match value.kind() {
+                Kind::Object => "{}",
+                Kind::Array => "[]",
+                _ => value.text(),
+            };
             let steps = trail.steps();
             let keys =
                 steps.iter().filter_map(|it| it.key().or(it.name())).map(str::to_owned).collect();
-            let places =
-                self.scalars.entry(keys).or_default().entry(value.text().to_owned()).or_default();
-            let glimpse = Glimpse::of_text(value.text(), value.kind() == Kind::String);
+            let places = self.scalars.entry(keys).or_default().entry(text.to_owned()).or_default();
+            places.is_bare |= value.kind() == Kind::Bare;
+            let glimpse = Glimpse::of_text(text, value.kind() == Kind::String);
             let places = if self.side == Side::Before { &mut places.old } else { &mut places.new };
             places.push((Path::new(&steps), glimpse));
         }
     }
+}
+
+/// Returns a value's children, with what YAML's `<<: *base` brings in. An object's own keys win
+/// over those, and an earlier base over a later one.
+fn members(value: Value<'_>) -> Vec<Value<'_>> {
+    if value.get(MERGE_KEY).is_none() {
+        return value.children().collect();
+    }
+    let (mut members, mut pending) = (BTreeMap::new(), vec![value]);
+    while let Some(object) = pending.pop() {
+        for member in object.children() {
+            match (member.key(), member.kind()) {
+                (MERGE_KEY, Kind::Object) => pending.push(member),
+                (MERGE_KEY, Kind::Array) => {
+                    pending.extend((0..member.len()).rev().filter_map(|at| member.at(at)));
+                }
+                (key, _) => _ = members.entry(key).or_insert(member),
+            }
+        }
+    }
+    members.into_values().collect()
 }

@@ -97,6 +97,16 @@ impl Literals {
         !self.0.is_empty()
     }
 
+    /// An unquoted `True`, `yes` or `on` is also true, as Kubernetes and Helm read YAML.
+    pub(super) fn meet_bare(&self, word: &str) -> Option<Certainty> {
+        let meaning = match word.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "y" | "on" => "true",
+            "false" | "no" | "n" | "off" => "false",
+            _ => word,
+        };
+        self.meet(word, false).or_else(|| self.meet(meaning, false))
+    }
+
     /// Of a redacted text, only what is left in sight is consulted.
     pub(super) fn meet(&self, text: &str, is_redacted: bool) -> Option<Certainty> {
         let mut literals = self.0.iter();

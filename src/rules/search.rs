@@ -3,8 +3,8 @@
 use super::documents;
 use super::rule::{Literals, Values};
 use crate::tree::{
-    Change, Content, Data, Edit, Evidence, Glimpse, Mode, Node, Path, Pattern, Progress, Scalar,
-    Step, Value,
+    Change, Content, Data, Edit, Encoding, Evidence, Glimpse, Mode, Node, Path, Pattern, Progress,
+    Scalar, Step, Value,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,6 +153,13 @@ impl<'a> Search<'a> {
                 }
                 Halves::default()
             }
+            // The diff shows a merge key as it is written, not as what it brings in.
+            Content::Embedded { encoding: Encoding::Yaml, text, .. }
+                if documents::may_merge(text) =>
+            {
+                self.found.extend(documents::search(self.wanted, text, &self.steps, reach));
+                Halves::default()
+            }
             // The old value may well come back, so it is no change for a `path` alone.
             Content::Unknown { .. } if !self.wanted.from.are_given() => Halves::default(),
             Content::Unknown { .. } => {
@@ -174,6 +181,9 @@ impl<'a> Search<'a> {
             Data::Scalar(Scalar::Null) => return None,
             Data::Scalar(Scalar::String(text)) if reach.is_within() => {
                 return literals.meet(text.as_str(), text.is_redacted());
+            }
+            Data::Scalar(Scalar::Bare(word)) if reach.is_within() => {
+                return literals.meet_bare(word);
             }
             Data::Scalar(other) if reach.is_within() => {
                 return literals.meet(&other.to_string(), false);

@@ -265,3 +265,29 @@ fn rules_find_no_secret_in_any_real_plan() {
         assert!(case.secrets().iter().all(|secret| !text.contains(secret)), "{}", case.name);
     }
 }
+
+#[test]
+fn yaml_is_read_as_its_consumer_reads_it() {
+    let merged =
+        |base: &str, own: &str| format!("base: &b\n  open: {base}\nspec:\n  <<: *b\n{own}");
+    let cases = [
+        ("a new merge", create(json!({"v": merged("true", "")})), true),
+        ("its base changes", edit(merged("false", ""), merged("true", "")), true),
+        ("an override goes", edit(merged("true", "  open: false\n"), merged("true", "")), true),
+        ("an override", create(json!({"v": merged("true", "  open: false\n")})), false),
+        ("the first base", create(json!({"v": "spec:\n  <<: [{open: true}, {open: 1}]"})), true),
+        ("a later base", create(json!({"v": "spec:\n  <<: [{open: 1}, {open: true}]"})), false),
+        ("a new word for true", create(json!({"v": "spec:\n  open: True\n"})), true),
+        ("a changed one", edit("spec:\n  open: no\n", "spec:\n  open: yes\n"), true),
+        ("the word in quotes", create(json!({"v": "spec:\n  open: 'yes'\n"})), false),
+    ];
+    for (why, entry, fails) in cases {
+        let lines = found("path = 'v.spec.open'; to = true", &entry.plan());
+        assert_eq!(lines.len(), usize::from(fails), "{why}: {lines:?}");
+    }
+    for blank in ["{}", "[]", "null"] {
+        let plan = create(json!({"v": format!("spec:\n  scratch: {blank}\n")})).plan();
+        let expected = format!("fail v (yaml) spec.scratch = {blank}");
+        assert_eq!(found("path = 'v.spec.scratch'", &plan), [expected]);
+    }
+}
