@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use crate::failure::Failure;
 use crate::folder::{self, Claim};
 use crate::run_report::{self, Unit};
-use crate::source::Source;
+use crate::source::{Source, text};
 use crate::threads::Threads;
 use crate::{console, verdict};
 
@@ -31,6 +31,7 @@ pub(crate) enum Content {
 enum Found {
     Content(Content),
     Report(Vec<Unit>),
+    DamagedReport,
     Other,
 }
 
@@ -61,26 +62,26 @@ impl Candidate {
         }
         let bytes = source.read()?;
         if let Some(units) = run_report::parse(&bytes) {
-            return units.map(Found::Report).map_err(|why| Failure::of(source, why));
+            return Ok(Found::Report(units));
         }
-        if is_optional && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")) {
-            return Ok(Found::Other);
-        }
-        match Content::parse(bytes) {
-            Ok(content) => Ok(Found::Content(content)),
-            Err(error) => match error.kind() {
-                ErrorKind::BinaryPlan if path.is_file() && *source != Source::Stdin => {
-                    Ok(Found::Content(Content::Saved))
-                }
-                ErrorKind::BinaryPlan => {
-                    Err(Failure::of(source, format!("{error}, or name the file itself")))
-                }
-                // What is not even JSON, as after a `show` that failed, may be a plan that is lost.
-                ErrorKind::WrongInput if is_optional && is_json(&source.read()?) => {
-                    Ok(Found::Other)
-                }
-                _ => Err(Failure::of(source, error)),
-            },
+        let resembles_report = run_report::resembles(&bytes);
+        let error = match Content::parse(bytes) {
+            Ok(content) => return Ok(Found::Content(content)),
+            Err(error) => error,
+        };
+        let is_csv = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
+        match error.kind() {
+            ErrorKind::BinaryPlan if path.is_file() && *source != Source::Stdin => {
+                Ok(Found::Content(Content::Saved))
+            }
+            ErrorKind::BinaryPlan => {
+                Err(Failure::of(source, format!("{error}, or name the file itself")))
+            }
+            _ if resembles_report => Ok(Found::DamagedReport),
+            _ if is_optional && is_csv => Ok(Found::Other),
+            // What is not even JSON, as after a `show` that failed, may be a plan that is lost.
+            ErrorKind::WrongInput if is_optional && is_json(&source.read()?) => Ok(Found::Other),
+            _ => Err(Failure::of(source, error)),
         }
     }
 }
@@ -93,7 +94,7 @@ impl Content {
 }
 
 fn is_json(bytes: &[u8]) -> bool {
-    serde_json::from_str::<IgnoredAny>(&encoding_rs::UTF_8.decode(bytes).0).is_ok()
+    serde_json::from_str::<IgnoredAny>(&text(bytes)).is_ok()
 }
 
 /// Reads what `arguments` stand for. Of several failures, the first in their order is returned.
@@ -111,6 +112,14 @@ pub(crate) fn read(
         }
         match found {
             Ok(Found::Report(more)) => units.extend(more),
+            // It comes before other failures, which the report might have explained.
+            Ok(Found::DamagedReport) => {
+                return Err(Failure::of(
+                    candidate.source,
+                    "this looks like Terragrunt's run report, but is cut off, edited or empty; \
+                     pass the file as its --report-file wrote it",
+                ));
+            }
             Ok(Found::Other) => {
                 others.push(format!("{}: passed over: not a plan", candidate.source))
             }

@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 
 use crate::console;
 use crate::failure::Failure;
+use crate::source::text;
 
 /// Enough of a file's start to see what it is.
 const HEAD_BYTES: usize = 256;
@@ -38,24 +39,30 @@ impl Unit {
     }
 }
 
-/// Reads a report in JSON or CSV. Returns `None` if `bytes` are something else.
-pub(crate) fn parse(bytes: &[u8]) -> Option<Result<Vec<Unit>, &'static str>> {
-    let decode = |bytes| encoding_rs::UTF_8.decode(bytes).0;
-    let head = decode(bytes.get(..HEAD_BYTES).unwrap_or(bytes)).to_lowercase();
-    let head: String = head.chars().filter(|&c| !c.is_whitespace() && c != '"').collect();
-    let units = if head.starts_with("[{") {
-        serde_json::from_str(&decode(bytes)).ok()
-    } else if head.starts_with("name") && head.contains("started") {
-        let text = decode(bytes);
+/// Reads a report in JSON or CSV. Returns `None` if `bytes` are anything else.
+pub(crate) fn parse(bytes: &[u8]) -> Option<Vec<Unit>> {
+    let units: Vec<Unit> = if head(bytes).trim_start().starts_with('[') {
+        serde_json::from_str(&text(bytes)).ok()?
+    } else if resembles(bytes) {
+        let text = text(bytes);
         let mut rows = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
-        rows.deserialize().collect::<Result<Vec<_>, _>>().ok().filter(|units| !units.is_empty())
+        rows.deserialize().collect::<Result<_, _>>().ok()?
     } else {
         return None;
     };
-    let is_meant_as_one = head.contains("started") && head.contains("ended");
-    let damaged = "this looks like Terragrunt's run report, but is cut off, edited or lists no \
-                   unit; pass the file as `--report-file` wrote it";
-    units.map(Ok).or(is_meant_as_one.then_some(Err(damaged)))
+    let is_whole = |unit: &Unit| !unit.name.as_os_str().is_empty() && !unit.result.is_empty();
+    (!units.is_empty() && units.iter().all(is_whole)).then_some(units)
+}
+
+/// Returns whether `bytes` start with the fields of a report, whether or not they can be read.
+pub(crate) fn resembles(bytes: &[u8]) -> bool {
+    let head = head(bytes);
+    let has = |fields: &[&str]| fields.iter().all(|field| head.contains(field));
+    has(&["\"started\"", "\"ended\""]) || has(&["name", "started", "ended", "result"])
+}
+
+fn head(bytes: &[u8]) -> String {
+    text(bytes.get(..HEAD_BYTES).unwrap_or(bytes)).to_lowercase()
 }
 
 /// What reports say of the files that were found.

@@ -1,5 +1,6 @@
 //! A file or standard input, and its bytes.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::{File, Metadata};
@@ -72,6 +73,11 @@ pub(crate) fn read_within_limit(reader: impl Read, size: Option<u64>) -> io::Res
     let _ = bytes.try_reserve_exact(size.unwrap_or(PIPE_CAPACITY).try_into().unwrap_or(0));
     reader.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte order mark.
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 impl From<OsString> for Source {

@@ -59,6 +59,7 @@ fn what_may_be_a_lost_plan_is_never_passed_over() {
         ("`show` without -json", "prod.json", "No changes.", "the text of a plan"),
         ("`show` without a file", "tfplan.json", r#"{"format_version": "1.0"}"#, "empty state"),
         ("a report cut off", "report.json", r#"[{"Started": "t", "Ended": "t", "#, "run report"),
+        ("a report with a title", "report.csv", "Run 7\nName,Started,Ended,Result", "run report"),
         ("a report edited", "report.csv", "Name;Started;Ended;Result\na;t;t;failed", "run report"),
     ];
     for (why, file, content, words) in cases {
