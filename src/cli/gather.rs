@@ -121,7 +121,7 @@ pub(crate) fn read(
                 ));
             }
             Ok(Found::Other) => {
-                others.push(format!("{}: passed over: not a plan", candidate.source))
+                others.push(format!("{}: passed over: not a plan", candidate.source));
             }
             Ok(Found::Content(content)) => entries.push((candidate, Ok(content))),
             Err(failure) => entries.push((candidate, Err(failure))),

@@ -73,6 +73,7 @@ impl<'a> Answer<'a> {
     pub(super) fn wait(fetch: Result<Process, Refusal>, need: &Need<'a>) -> Self {
         #[derive(Deserialize, Default)]
         struct Document {
+            #[expect(clippy::zero_sized_map_values, reason = "a set is not read from an object")]
             provider_schemas: HashMap<String, IgnoredAny>,
         }
 
