@@ -8,6 +8,7 @@ use foldhash::HashSet;
 use super::{Envelope, List, is_empty};
 use crate::input::configuration::{Configuration, ModuleId};
 use crate::input::entry::Entry;
+use crate::input::state::StoredObject;
 use crate::input::value::{Document, Value};
 use crate::limits::MAX_DEPTH;
 
@@ -22,10 +23,12 @@ impl Envelope {
                 && (self.plans_resources(text) || self.applies_more_than_it_lists(text))
     }
 
-    /// Producers derive the planned values from the changes.
+    /// Producers derive the planned values from the changes. An empty list may have had no-ops
+    /// alone, but not if there is something to apply and nothing is stored.
     fn plans_resources(&self, text: &str) -> bool {
-        let had_only_no_ops = self.resource_changes.is_some() && self.applyable == Some(false);
-        !had_only_no_ops && self.planned_json(text).contains("\"provider_name\"")
+        let must_create = self.applyable == Some(true) && self.stored(text).next().is_none();
+        (self.resource_changes.is_none() || must_create)
+            && self.planned_json(text).contains("\"provider_name\"")
     }
 
     fn applies_more_than_it_lists(&self, text: &str) -> bool {
@@ -33,7 +36,6 @@ impl Envelope {
             return false;
         }
         let outputs = || entries(&self.output_changes);
-        let has_objects = || self.prior_state.objects.iter().any(|it| !it.is_data_source(text));
         // Only `-destroy` deletes an output that is still declared.
         let is_destroy = || {
             let configuration = Configuration::parse(text, self.configuration?)?;
@@ -41,7 +43,7 @@ impl Envelope {
             let is_deleted = |output: &Entry| output.actions == ["delete"];
             Some(outputs().all(is_deleted) && outputs().any(|it| declared.contains_key(&it.name)))
         };
-        has_objects()
+        self.stored(text).next().is_some()
             && (outputs().all(|output| output.actions == ["no-op"])
                 || self.complete == Some(true) && is_destroy() == Some(true))
     }
@@ -49,14 +51,13 @@ impl Envelope {
     /// In a complete plan, a stored object has an entry, or at least is still planned.
     fn drops_an_object_unlisted(&self, text: &str) -> bool {
         let listed = || entries(&self.resource_changes);
-        let stored = || self.prior_state.objects.iter().filter(|it| !it.is_data_source(text));
         let has_old_side = |entry: &&Entry| entry.trees.before.is_some() && !entry.is_data_source();
         if self.complete != Some(true)
             || self.errored == Some(true)
             || self.planned_values.is_none()
             // An entry that cannot be read is reported as that.
             || self.resource_changes.iter().flatten().any(Result::is_err)
-            || stored().count() <= listed().filter(has_old_side).count()
+            || self.stored(text).count() <= listed().filter(has_old_side).count()
         {
             return false;
         }
@@ -71,7 +72,13 @@ impl Envelope {
             known.extend(list("resources").filter_map(|it| it.get("address")?.as_str()));
             modules.extend(list("child_modules"));
         }
-        stored().map(|it| it.address(text)).any(|it| !it.is_empty() && !known.contains(&*it))
+        self.stored(text)
+            .map(|it| it.address(text))
+            .any(|it| !it.is_empty() && !known.contains(&*it))
+    }
+
+    fn stored(&self, text: &str) -> impl Iterator<Item = &StoredObject> {
+        self.prior_state.objects.iter().filter(move |object| !object.is_data_source(text))
     }
 
     fn planned_json<'t>(&self, text: &'t str) -> &'t str {
