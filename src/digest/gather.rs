@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 /// Collects the values of each key, with the keys in the order in which they first come.
-pub(super) fn gather<K: Hash + Eq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+pub(crate) fn gather<K: Hash + Eq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
     let mut gathered = indexmap::IndexMap::<K, Vec<V>, foldhash::fast::RandomState>::default();
     for (key, value) in pairs {
         gathered.entry(key).or_default().push(value);

@@ -1,26 +1,33 @@
 //! Says a change once, however many resources and plans have it.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use super::entry::{self, Body, Entry};
+use super::gather::gather;
+use super::listing::{DEEPEST, Listing};
+use super::order::{Family, order};
+use super::{Doubts, Line, Note, Part, Settings, Topic, alike};
+use crate::tree::{Action, Change, Content, Edit, Node, Path};
 
-use foldhash::fast::FixedState;
+/// More addresses than this with equal lines stay a group of their own, and fill no table.
+const MOST_EQUAL: usize = 2;
 
-use super::gather::{gather, numbered};
-use super::note::notes;
-use super::part::parts;
-use super::{Detail, Doubts, Line, Note, Part, Remark, Sign, Topic, select};
-use crate::parallel;
-use crate::tree::{Action, Change, Content, Edit, Node};
-
-/// Addresses that have one action and equal lines.
+/// Addresses that have one action, and equal or nearly equal lines.
+///
+/// The change of a member is told by the group's [`parts`](Self::parts), by what the group
+/// [`shares`](Self::shares) with others, and by the member's own [`lines`](Member::lines).
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Group<'a> {
     /// What is done to each.
     pub action: &'a Action,
+    /// If it is above 0, each member follows from a member of the nearest group before this one
+    /// that is one less deep.
+    pub depth: usize,
     /// The addresses, in the order of the plans. There is at least one.
     pub members: Vec<Member<'a>>,
-    /// The first member's lines: those that all the plans share, then those of only some.
+    /// The lines that every member has: those of all the plans, then those of only some.
     pub parts: Vec<Part<'a>>,
+    /// The paths of the section's [shared lines](super::Preface::Shared) that every member has.
+    pub shares: Vec<Path>,
     /// What the members' changes may differ in, though their lines do not.
     pub doubts: Doubts,
 }
@@ -36,95 +43,152 @@ pub struct Member<'a> {
     /// The positions in [`Digest::plans`](super::Digest::plans) of the plans that have this
     /// change. Empty if all do.
     pub plans: Vec<usize>,
+    /// The lines that it has and some other member has not.
+    pub lines: Vec<Line<'a>>,
 }
 
-/// A change, and the position of its plan unless the section says which that is.
-#[derive(Clone, Copy)]
-pub(super) struct Listing<'a> {
-    pub(super) plan: Option<usize>,
-    pub(super) change: &'a Change,
-}
-
-/// What all the sections of a digest are made with.
-#[derive(Clone, Copy)]
-pub(super) struct Settings {
-    pub(super) plans: usize,
-    pub(super) detail: Detail,
-    pub(super) is_parallel: bool,
-}
+/// A body, and the positions of the entries that have it.
+type Equals<'a> = (Body<'a>, Vec<usize>);
 
 pub(super) fn groups<'a>(
     topic: Topic,
     listings: &[Listing<'a>],
     settings: Settings,
 ) -> Vec<Group<'a>> {
-    let Settings { plans, detail, is_parallel } = settings;
-    // One plan may invoke an action twice, and that is no repetition across plans.
-    let mut number = numbered();
-    let addresses = gather(listings.iter().map(|&listing| {
-        let Change { address, deposed, action, .. } = listing.change;
-        let (_, repeat) = number((listing.plan, address, deposed));
-        ((address, deposed, repeat, action, notes(listing.change, topic)), listing)
-    }));
-    let is_grouped = detail != Detail::Expanded && topic != Topic::Outputs;
-    let bodies = parallel::map(is_parallel, &addresses, |((.., action, _), listings)| {
-        let is_pair = topic == Topic::Different && listings.len() == plans;
-        let parts =
-            if is_pair { differing_parts(listings, detail) } else { parts_of(listings, detail) };
-        Body::new(action, parts, is_grouped && addresses.len() > 1)
+    let entries = entry::entries(listings);
+    let bodies = entry::bodies(topic, &entries, settings);
+    let mut levels: [Vec<_>; DEEPEST + 1] = Default::default();
+    for ((at, entry), body) in entries.iter().enumerate().zip(bodies) {
+        if let Some(level) = levels.get_mut(entry.first.depth) {
+            level.push((at, entry, body));
+        }
+    }
+    // Followers can be grouped once it is known which of their parents are.
+    let mut group_of = vec![0; entries.len()];
+    let mut groups = Vec::new();
+    for level in levels {
+        let placed = level.into_iter().map(|(at, entry, body)| {
+            let parent = entry.parent.and_then(|at| group_of.get(at).copied());
+            let apart = (!settings.groups(topic)).then_some(at);
+            // Renames are listed type by type.
+            let sort = (topic == Topic::Renamed).then_some(&entry.first.change.type_name);
+            ((parent, entry.has_followers, apart, sort), (body, at))
+        });
+        for ((parent, ..), siblings) in gather(placed) {
+            for cluster in clusters(gather(siblings), &entries) {
+                for &at in cluster.iter().flat_map(|(_, positions)| positions) {
+                    group_of.get_mut(at).into_iter().for_each(|group| *group = groups.len());
+                }
+                groups.extend(Group::new(cluster, &entries, settings.plans).map(|it| (parent, it)));
+            }
+        }
+    }
+    order(topic, families(groups))
+}
+
+/// Puts together the equal changes that are alike.
+fn clusters<'a>(equals: Vec<Equals<'a>>, entries: &[Entry<'_, 'a>]) -> Vec<Vec<Equals<'a>>> {
+    let sorts = equals.into_iter().enumerate().map(|(at, (body, positions))| {
+        let change = positions.first().and_then(|&at| entries.get(at)).map(|it| it.first.change);
+        let sort = change.map(|it| (&it.action, &it.mode, &it.type_name));
+        let is_apart = positions.len() > MOST_EQUAL || plain_lines(&body).is_none();
+        ((sort, is_apart.then_some(at)), Some((body, positions)))
     });
-    let addresses = addresses.into_iter().map(|((.., notes), listings)| (notes, listings));
-    let group = |(body, addresses)| Group::new(body, addresses, plans);
-    let bodies = bodies.into_iter().zip(addresses);
-    if is_grouped {
-        gather(bodies).into_iter().map(group).collect()
-    } else {
-        bodies.map(|(body, address)| group((body, vec![address]))).collect()
+    let mut clusters = Vec::<Vec<Equals<'a>>>::new();
+    for (_, mut sort) in gather(sorts) {
+        let bodies = sort.iter().flatten().map(|(body, _)| plain_lines(body).unwrap_or_default());
+        for cluster in if sort.len() == 1 { vec![vec![0]] } else { alike::clusters(bodies) } {
+            clusters.push(cluster.into_iter().filter_map(|at| sort.get_mut(at)?.take()).collect());
+        }
+    }
+    clusters.sort_by_key(|cluster| cluster.first().and_then(|it| it.1.first().copied()));
+    clusters
+}
+
+/// Returns the lines of a body that has the same ones in all its plans.
+fn plain_lines<'b, 'a>(body: &'b Body<'a>) -> Option<&'b [Line<'a>]> {
+    match body.parts.as_slice() {
+        [part] if part.plans.is_empty() => Some(&part.lines),
+        _ => None,
     }
 }
 
-/// What the members of a group share. It is hashed once, on the thread that made it.
-#[derive(PartialEq, Eq)]
-struct Body<'a> {
-    hash: u64,
-    action: &'a Action,
-    parts: Vec<Part<'a>>,
-}
-
-impl<'a> Body<'a> {
-    fn new(action: &'a Action, parts: Vec<Part<'a>>, is_compared: bool) -> Self {
-        let hash = if is_compared { FixedState::default().hash_one((action, &parts)) } else { 0 };
-        Self { hash, action, parts }
+/// Nests groups that come after their parents, each given with the position of its parent.
+fn families(mut groups: Vec<(Option<usize>, Group<'_>)>) -> Vec<Family<'_>> {
+    let mut beneath = foldhash::HashMap::<_, Vec<_>>::default();
+    let in_order = |families: Option<Vec<_>>| families.into_iter().flatten().rev().collect();
+    while let Some((parent, group)) = groups.pop() {
+        let followers = in_order(beneath.remove(&Some(groups.len())));
+        beneath.entry(parent).or_default().push(Family { group, followers });
     }
-}
-
-impl Hash for Body<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.hash);
-    }
+    in_order(beneath.remove(&None))
 }
 
 impl<'a> Group<'a> {
-    fn new(body: Body<'a>, addresses: Vec<(Vec<Note<'a>>, Vec<Listing<'a>>)>, all: usize) -> Self {
-        let mut doubts = Doubts::default();
+    /// Returns whether some members have lines that others lack.
+    pub fn is_varied(&self) -> bool {
+        self.members.iter().any(|member| !member.lines.is_empty())
+    }
+
+    pub(super) fn drop_lines(&mut self) {
+        self.parts.clear();
+        self.members.iter_mut().for_each(|member| member.lines.clear());
+        self.doubts = Doubts::default();
+    }
+
+    fn new(mut cluster: Vec<Equals<'a>>, entries: &[Entry<'_, 'a>], plans: usize) -> Option<Self> {
+        let (parts, own) = if let [(only, _)] = cluster.as_mut_slice() {
+            (std::mem::take(&mut only.parts), vec![Vec::new()])
+        } else {
+            let bodies: Vec<_> = cluster.iter().filter_map(|it| plain_lines(&it.0)).collect();
+            let (lines, own) = alike::factor(&bodies);
+            let part = (!lines.is_empty()).then(|| Part { plans: Vec::new(), lines });
+            (part.into_iter().collect(), own)
+        };
+        let (mut members, mut doubts) = (Vec::new(), Doubts::default());
+        for ((_, positions), lines) in cluster.iter().zip(own) {
+            let equals: Vec<_> = positions.iter().filter_map(|&at| entries.get(at)).collect();
+            if !parts.is_empty() {
+                doubts.add_between(&equals, cluster.len() > 1);
+            }
+            let member = |entry: &&Entry<'_, 'a>| Member::new(entry, lines.clone(), plans);
+            members.extend(positions.iter().zip(equals.iter().map(member)));
+        }
+        members.sort_by_key(|(at, _)| **at);
+        let first = entries.get(*members.first()?.0)?.first;
+        Some(Self {
+            action: &first.change.action,
+            depth: first.depth,
+            members: members.into_iter().map(|(_, member)| member).collect(),
+            parts,
+            shares: Vec::new(),
+            doubts,
+        })
+    }
+}
+
+impl<'a> Member<'a> {
+    fn new(entry: &Entry<'_, 'a>, lines: Vec<Line<'a>>, all: usize) -> Self {
+        let mut plans: Vec<_> = entry.listings.iter().filter_map(|listing| listing.plan).collect();
+        plans.truncate(if plans.len() == all { 0 } else { all });
+        Self { change: entry.first.change, notes: entry.first.notes.clone(), plans, lines }
+    }
+}
+
+impl Doubts {
+    /// Adds what may differ between entries with equal lines, or from others in their group.
+    fn add_between(&mut self, equals: &[&Entry<'_, '_>], has_others_beside: bool) {
+        if equals.len() > 1 || has_others_beside {
+            let listings = equals.iter().flat_map(|entry| &entry.listings);
+            listings.for_each(|listing| self.add(listing.change.root()));
+        }
         // Each is compared with its neighbour, so that one large member is not read for all.
-        let neighbours = addresses.iter().zip(addresses.iter().skip(1));
-        for ((_, earlier), (_, later)) in neighbours.filter(|_| !body.parts.is_empty()) {
+        for (earlier, later) in equals.iter().zip(equals.iter().skip(1)) {
             // One address may be in more plans than another, if they all have the same lines.
-            for (a, b) in earlier.iter().cycle().zip(later) {
-                let (a, b) = (a.change.root(), b.change.root());
-                doubts.add(a);
-                doubts.add(b);
-                doubts.folded = doubts.folded || !have_equal_edits(a, b);
+            for (a, b) in earlier.listings.iter().cycle().zip(&later.listings) {
+                self.folded = self.folded || !have_equal_edits(a.change.root(), b.change.root());
             }
         }
-        let member = |(notes, listings): (_, Vec<Listing<'a>>)| {
-            let mut plans: Vec<_> = listings.iter().filter_map(|listing| listing.plan).collect();
-            plans.truncate(if plans.len() == all { 0 } else { all });
-            Some(Member { change: listings.first()?.change, notes, plans })
-        };
-        let members = addresses.into_iter().filter_map(member).collect();
-        Self { action: body.action, members, parts: body.parts, doubts }
     }
 }
 
@@ -146,26 +210,4 @@ fn have_equal_edits(a: Node<'_>, b: Node<'_>) -> bool {
             _ if edits(a).next().is_none() => (a.before(), a.after()) == (b.before(), b.after()),
             _ => edits(a).count() == edits(b).count() && edits(a).zip(edits(b)).all(is_equal_pair),
         }
-}
-
-fn parts_of<'a>(listings: &[Listing<'a>], detail: Detail) -> Vec<Part<'a>> {
-    let body = |it: &Listing<'a>| (it.plan.unwrap_or_default(), select::lines(it.change, detail));
-    parts(listings.iter().map(body).collect())
-}
-
-/// Like [`parts_of`], for changes that are known to differ, though folding may hide how.
-fn differing_parts<'a>(listings: &[Listing<'a>], detail: Detail) -> Vec<Part<'a>> {
-    let shows_how = |parts: &[Part<'_>]| parts.iter().any(|part| !part.plans.is_empty());
-    let mut folded = parts_of(listings, detail);
-    if detail == Detail::Summary || shows_how(&folded) {
-        return folded;
-    }
-    let expanded = parts_of(listings, Detail::Expanded);
-    if shows_how(&expanded) {
-        folded.extend(expanded.into_iter().filter(|part| !part.plans.is_empty()));
-    } else if let Some(listing) = listings.first() {
-        let line = Line::remarking(listing.change.root(), Sign::Update, Remark::UnseenDifference);
-        folded.push(Part { plans: Vec::new(), lines: vec![line] });
-    }
-    folded
 }

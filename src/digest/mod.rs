@@ -28,29 +28,37 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod alike;
 mod blank;
 mod context;
+mod entry;
+mod follower;
 mod gather;
 mod group;
 mod line;
+mod listing;
 mod note;
 mod notice;
+mod order;
 mod part;
 mod passages;
+pub(crate) mod piece;
+mod preface;
 mod repeat;
 mod select;
+mod shared;
 mod size;
 
-use std::cmp::Reverse;
-
+pub(crate) use gather::gather;
 pub use group::{Group, Member};
-use group::{Listing, Settings};
 pub use line::{Claim, Doubts, Fold, Line, Move, Passage, Remark, Repeat, Sign, Size, Tally};
+use listing::Listing;
 pub use note::Note;
 pub use notice::{Fact, Notice, Severity, notices};
 pub use part::Part;
+pub use preface::Preface;
 
-use crate::tree::{Action, Change, Comparison, Diff};
+use crate::tree::{Change, Comparison, Diff};
 
 /// What there is to say of one or several plans. It borrows their diffs.
 #[derive(Debug, Clone)]
@@ -99,16 +107,20 @@ pub struct Overview<'a> {
 pub struct Section<'a> {
     /// What they have in common.
     pub topic: Topic,
-    /// The changes.
+    /// What there is to say of several changes at once.
+    pub prefaces: Vec<Preface<'a>>,
+    /// The changes, each directly before those that follow from it.
     pub groups: Vec<Group<'a>>,
 }
 
 /// What a [`Section`] is about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Topic {
-    /// Objects that are destroyed or replaced.
+    /// Objects that are destroyed or replaced, with what they follow from and what follows them.
     Destructive,
+    /// Objects that are destroyed, and those that are created in their place at another address.
+    Renamed,
     /// Every other change to a resource, and the actions that are run.
     Changes,
     /// Changes that are put off to a later plan.
@@ -131,44 +143,27 @@ impl<'a> Digest<'a> {
     /// Digests the diffs of one or several plans, each with a label. A change that several
     /// plans make is there once.
     pub fn new(plans: &[(&str, &'a Diff)], detail: Detail) -> Self {
-        let listed = |topic, select: fn(&Diff) -> Vec<&Change>| {
-            let listings = plans.iter().enumerate().flat_map(|(plan, &(_, diff))| {
-                select(diff).into_iter().map(move |change| Listing { plan: Some(plan), change })
-            });
-            (topic, listings.collect())
-        };
-        let sections = [
-            listed(Topic::Destructive, |diff| {
-                diff.applied().filter(|it| it.action.is_destructive()).collect()
-            }),
-            listed(Topic::Changes, |diff| {
-                diff.applied().filter(|it| !it.action.is_destructive()).collect()
-            }),
-            listed(Topic::Deferred, |diff| diff.deferred().collect()),
-            listed(Topic::Drift, |diff| diff.drift.iter().collect()),
-            listed(Topic::Outputs, |diff| diff.outputs.iter().collect()),
-        ];
-        Self::assemble(plans, &sections, detail)
+        let diffs = plans.iter().enumerate();
+        let listings = diffs.flat_map(|(plan, (_, diff))| listing::of_plan(plan, diff));
+        let mut digest = Self::assemble(plans, listings, detail);
+        preface::add_shifts(&mut digest);
+        digest
     }
 
     /// Digests a comparison. Its plans are labelled `old` and `new`.
     pub fn of_comparison(comparison: &'a Comparison, detail: Detail) -> Self {
         let Comparison { old, new, same, different, only_old, only_new, .. } = comparison;
-        let pairs = different.iter().flat_map(|(old, new)| [(0, old), (1, new)]);
-        let pairs = pairs.map(|(plan, change)| Listing { plan: Some(plan), change });
-        let listed = |changes: &'a [Change]| {
-            changes.iter().map(|change| Listing { plan: None, change }).collect()
-        };
-        let sections = [
-            (Topic::Different, pairs.collect()),
-            (Topic::OnlyNew, listed(only_new)),
-            (Topic::OnlyOld, listed(only_old)),
-            (Topic::Same, listed(same)),
-        ];
+        let pairs = different.iter().flat_map(|(old, new)| [(Some(0), old), (Some(1), new)]);
+        let listed = |topic, changes: &'a [Change]| changes.iter().map(move |it| (topic, None, it));
+        let listings = (pairs.map(|(plan, change)| (Topic::Different, plan, change)))
+            .chain(listed(Topic::OnlyNew, only_new))
+            .chain(listed(Topic::OnlyOld, only_old))
+            .chain(listed(Topic::Same, same))
+            .map(|(topic, plan, change)| (topic, Listing::new(plan, change, topic)));
         Self {
             comparison: Some(comparison),
             notices: notice::differences(comparison).into_iter().collect(),
-            ..Self::assemble(&[("old", old), ("new", new)], &sections, detail)
+            ..Self::assemble(&[("old", old), ("new", new)], listings, detail)
         }
     }
 
@@ -179,7 +174,7 @@ impl<'a> Digest<'a> {
 
     fn assemble(
         plans: &[(&str, &'a Diff)],
-        sections: &[(Topic, Vec<Listing<'a>>)],
+        listings: impl Iterator<Item = (Topic, Listing<'a>)>,
         detail: Detail,
     ) -> Self {
         let overview = |&(label, diff): &(&str, &'a Diff)| Overview {
@@ -190,35 +185,43 @@ impl<'a> Digest<'a> {
         let plans = plans.iter().map(overview).collect();
         let digest =
             Self { comparison: None, notices: Vec::new(), plans, sections: Vec::new(), detail };
-        let settings =
-            Settings { plans: digest.plans.len(), detail, is_parallel: digest.is_parallel() };
-        let sections = sections.iter().filter(|(_, listings)| !listings.is_empty());
-        let sections = sections.map(|(topic, listings)| Section::new(*topic, listings, settings));
+        let mut topics = gather(listings);
+        topics.sort_by_key(|(topic, _)| *topic);
+        let sections = topics.iter().map(|(topic, listings)| digest.section(*topic, listings));
         Self { sections: sections.collect(), ..digest }
     }
-}
 
-impl<'a> Section<'a> {
-    fn new(topic: Topic, listings: &[Listing<'a>], settings: Settings) -> Self {
+    fn section(&self, topic: Topic, listings: &[Listing<'a>]) -> Section<'a> {
+        // A summary has the order of the review, and that depends on the lines.
+        let is_summary = self.detail == Detail::Summary;
+        let detail = if is_summary { Detail::Folded } else { self.detail };
+        let settings =
+            Settings { plans: self.plans.len(), detail, is_parallel: self.is_parallel() };
         let mut groups = group::groups(topic, listings, settings);
-        // Within one sort of action, the odd one out comes before the crowd.
-        if topic != Topic::Outputs {
-            groups.sort_by_key(|group| (Reverse(concern(group.action)), group.members.len() > 1));
-        }
-        Self { topic, groups }
+        groups.iter_mut().filter(|_| is_summary).for_each(Group::drop_lines);
+        let prefaces = match topic {
+            Topic::Renamed => {
+                let created = listings.iter().filter(|it| it.change.action.creates());
+                vec![Preface::Renames(created.count())]
+            }
+            Topic::Changes if self.detail == Detail::Folded => shared::lift(&mut groups),
+            _ => Vec::new(),
+        };
+        Section { topic, prefaces, groups }
     }
 }
 
-/// Ranks actions by how much they should worry a reviewer.
-fn concern(action: &Action) -> u8 {
-    match action {
-        _ if action.replaces() => 6,
-        _ if action.destroys() => 7,
-        Action::Other(_) | Action::Forget => 5,
-        Action::Update => 4,
-        Action::Create => 3,
-        Action::Invoke => 2,
-        Action::Read => 1,
-        _ => 0,
+/// What the groups of a section are made with.
+#[derive(Clone, Copy)]
+struct Settings {
+    plans: usize,
+    detail: Detail,
+    is_parallel: bool,
+}
+
+impl Settings {
+    /// Returns whether several addresses may share their lines.
+    fn groups(self, topic: Topic) -> bool {
+        self.detail != Detail::Expanded && topic != Topic::Outputs
     }
 }

@@ -2,6 +2,7 @@
 
 use super::size::size;
 use super::{Line, Size, Topic, select};
+use crate::causes::{Difference, Rename, Verdict};
 use crate::tree::{
     Action, Change, Deferral, Mode, Node, Path, Provisioner, Reason, Scalar, Shape, Trigger, Value,
 };
@@ -23,6 +24,30 @@ pub enum Note<'a> {
         /// How much it holds.
         size: Size,
     },
+    /// The object is destroyed, and one like it is created at another address.
+    Renamed(Option<&'a Reason>),
+    /// The object is like one that is destroyed.
+    RenamedFrom {
+        /// That one's address.
+        address: &'a str,
+        /// Where the two differ, or may.
+        differences: Vec<Difference<'a>>,
+    },
+    /// The object is destroyed as its list gets shorter, but its element lives on at this address.
+    ShiftsTo(&'a str),
+    /// The attributes that carry the change of the object above to this one.
+    Through(Vec<&'a Path>),
+    /// The roots that the change follows from and is not listed beneath.
+    Follows {
+        /// Their addresses, among the changes or the drift.
+        roots: Vec<&'a str>,
+        /// Whether it is listed beneath another.
+        is_also: bool,
+    },
+    /// The change follows from others, but not all of it does.
+    PartlyOwn,
+    /// The change undoes what was done outside Terraform.
+    UndoesDrift,
     /// The object was deleted outside Terraform.
     Vanished,
     /// The object is replaced.
@@ -66,6 +91,48 @@ pub enum Note<'a> {
     UnknownAction(&'a str),
     /// A mode that this release does not know.
     UnknownMode(&'a str),
+}
+
+/// Adds what a change follows from, as far as the changes that it is listed `beneath` do not say.
+pub(super) fn cause<'a>(change: &'a Change, beneath: &[&Change], notes: &mut Vec<Note<'a>>) {
+    let cause = &change.cause;
+    let sources =
+        || cause.links.iter().filter_map(|link| Some((&link.path, link.source.as_ref()?)));
+    let is_named = |path: &Path| {
+        (notes.iter())
+            .any(|it| matches!(it, Note::Replaced { causes, .. } if causes.contains(path)))
+    };
+    let mut through: Vec<_> = sources()
+        .filter(|(_, source)| beneath.last().is_some_and(|it| it.address == source.address))
+        .map(|(path, _)| path)
+        .filter(|path| !path.as_str().is_empty())
+        .collect();
+    through.dedup();
+    through.truncate(if through.iter().any(|path| is_named(path)) { 0 } else { MOST_CAUSES });
+    notes.extend((!through.is_empty()).then_some(Note::Through(through)));
+
+    let undoes_drift = sources().any(|(_, it)| it.is_drift && it.address == change.address);
+    notes.extend(undoes_drift.then_some(Note::UndoesDrift));
+    let is_told =
+        |root: &&str| *root == change.address || beneath.iter().any(|it| it.address == *root);
+    let roots: Vec<_> = cause.roots.iter().map(String::as_str).filter(|it| !is_told(it)).collect();
+    let is_also = !beneath.is_empty();
+    let follows = is_also || !roots.is_empty();
+    notes.extend((!roots.is_empty()).then_some(Note::Follows { roots, is_also }));
+    notes.extend((follows && cause.verdict == Verdict::Own).then_some(Note::PartlyOwn));
+}
+
+/// Rewrites the notes of either half of a rename.
+pub(super) fn rename<'a>(rename: &'a Rename, change: &'a Change, notes: &mut Vec<Note<'a>>) {
+    if change.address == rename.to {
+        let differences = rename.differences().collect();
+        notes.push(Note::RenamedFrom { address: &rename.from, differences });
+    }
+    for note in notes {
+        if let Note::Destroyed { reason, .. } = *note {
+            *note = Note::Renamed(reason);
+        }
+    }
 }
 
 pub(super) fn notes(change: &Change, topic: Topic) -> Vec<Note<'_>> {

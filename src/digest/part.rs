@@ -1,6 +1,7 @@
 //! Sorts the lines that several plans have for one address by the plans that have them.
 
 use super::gather::{gather, numbered};
+use super::piece::is_divisible;
 use super::{Line, Sign};
 use crate::tree::{Shape, Step};
 
@@ -30,7 +31,7 @@ pub(super) fn parts(mut bodies: Vec<(usize, Vec<Line<'_>>)>) -> Vec<Part<'_>> {
 
 /// What the versions of one line have in common.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Head<'l, 'a> {
+pub(super) enum Head<'l, 'a> {
     /// A line whose inner lines are sorted one by one.
     Open {
         step: Step<'a>,
@@ -42,8 +43,8 @@ enum Head<'l, 'a> {
 }
 
 impl<'l, 'a> Head<'l, 'a> {
-    fn of(line: &'l Line<'a>) -> Self {
-        if line.inside().is_empty() || matches!(line.sign, Sign::Context | Sign::Delete) {
+    pub(super) fn of(line: &'l Line<'a>) -> Self {
+        if !is_divisible(line) {
             return Self::Closed(line);
         }
         let (step, is_keyed) = (line.step().as_spelled(), line.node.shape().map(Shape::is_keyed));

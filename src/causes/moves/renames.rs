@@ -30,7 +30,7 @@ pub struct Rename {
 /// A value that is not seen to be the same in both objects of a [`Rename`].
 ///
 /// Secrets are not compared, so one that both objects hold is listed, hidden on each side.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Difference<'a> {
     /// Where it lies in each object.

@@ -12,7 +12,7 @@ use crate::tree::{Action, Edit, Node, Side};
 
 /// A counted list whose elements change places. Terraform sees each position change instead, and
 /// replaces or rewrites the object there. No `moved` block can repair that.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Shift {
     /// The address of its elements, with `[*]` for their position.
@@ -26,7 +26,7 @@ pub struct Shift {
 }
 
 /// An element that leaves or joins a list.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Element {
     /// Its address.

@@ -7,7 +7,7 @@ use super::inert::{Within, code, fence, prose};
 use super::outline::{Amount, GroupOutline};
 use crate::digest::{Notice, Sign, Topic};
 use crate::plural::count;
-use crate::render::report::{self, Group, Member, Overview, Report, Row};
+use crate::render::report::{self, Group, Member, Overview, Preface, Report, Row};
 use crate::render::totals::{self, Column};
 
 /// The table of totals.
@@ -124,7 +124,11 @@ pub(super) fn entry(
             list(out, report, entry)?;
             if body == Amount::Brief {
                 let comma = if likeness.is_empty() { "" } else { ", " };
-                writeln!(out, "  _({} left out{comma}{likeness})_", count(group.rows(), "line"))?;
+                write!(out, "  _({} left out{comma}", count(group.rows(), "line"))?;
+                if !likeness.is_empty() {
+                    prose(out, Within::Markdown, likeness)?;
+                }
+                out.write_str(")_\n")?;
             }
             return Ok(());
         }
@@ -138,16 +142,24 @@ pub(super) fn entry(
         Shape::Block(member) => {
             out.write_str("<details><summary>")?;
             heading(out, Within::Html, report, group, member, Amount::Whole)?;
+            if !likeness.is_empty() {
+                out.write_str(", ")?;
+                prose(out, Within::Html, likeness)?;
+            }
             out.write_str("</summary>\n")?;
         }
         Shape::ListThenBlock => {
             list(out, report, entry)?;
-            writeln!(out, "\n<details><summary>{}</summary>", totals::sentence(likeness))?;
+            out.write_str("\n<details><summary>")?;
+            prose(out, Within::Html, &totals::sentence(likeness))?;
+            out.write_str("</summary>\n")?;
         }
         Shape::ListInBlock(first) => {
             out.write_str("<details><summary>")?;
             code(out, Within::Html, &format!("{} {}", group.action.symbol(), first.address))?;
-            writeln!(out, " and {} more: {likeness}</summary>\n", group.members.len() - 1)?;
+            write!(out, " and {} more: ", group.members.len() - 1)?;
+            prose(out, Within::Html, likeness)?;
+            out.write_str("</summary>\n\n")?;
             list(out, report, entry)?;
         }
     }
@@ -172,9 +184,9 @@ enum Shape<'a> {
 impl<'a> Shape<'a> {
     fn of(entry: &GroupOutline<'a>, body: Amount) -> Self {
         let group = entry.group;
-        match (group.members.as_slice(), group.parts.as_slice()) {
+        match (group.members.as_slice(), group.rows()) {
             _ if body != Amount::Whole => Self::List,
-            ([], _) | (_, []) => Self::List,
+            ([], _) | (_, 0) => Self::List,
             ([member], _) => match group.only_value() {
                 Some(line) if entry.topic == Topic::Outputs => Self::Value(member, line),
                 _ => Self::Block(member),
@@ -216,15 +228,28 @@ fn heading(
 
 /// Writes a `diff` block. Column 0 is always ours, so a dash in a value is never coloured.
 fn diff(out: &mut impl Write, report: &Report, group: &Group) -> fmt::Result {
-    let labels: Vec<_> = group.parts.iter().map(|part| report.labels(&part.plans)).collect();
-    let lines = group.parts.iter().flat_map(|part| &part.rows).map(Row::text);
-    let fence = fence(lines.chain(labels.iter().map(String::as_str)));
+    let shared = group.parts.iter().map(|part| (report.labels(&part.plans), &part.rows));
+    let own = group.members.iter().map(|member| (member.address.clone(), &member.rows));
+    rows(out, &shared.chain(own).filter(|(_, rows)| !rows.is_empty()).collect::<Vec<_>>())
+}
+
+pub(super) fn preface(out: &mut impl Write, preface: &Preface) -> fmt::Result {
+    out.write_str("\n> ")?;
+    prose(out, Within::Markdown, &preface.text)?;
+    out.write_str("\n")?;
+    if preface.rows.is_empty() { Ok(()) } else { rows(out, &[(String::new(), &preface.rows)]) }
+}
+
+/// Writes rows, each run under the names of those that alone have it.
+fn rows(out: &mut impl Write, runs: &[(String, &Vec<Row>)]) -> fmt::Result {
+    let lines = runs.iter().flat_map(|run| run.1).map(Row::text);
+    let fence = fence(lines.chain(runs.iter().map(|run| run.0.as_str())));
     writeln!(out, "\n{fence}diff")?;
-    for (part, labels) in group.parts.iter().zip(&labels) {
-        if !part.plans.is_empty() {
-            writeln!(out, "@@ only in {labels} @@")?;
+    for (owners, rows) in runs {
+        if !owners.is_empty() {
+            writeln!(out, "@@ only in {owners} @@")?;
         }
-        for line in &part.rows {
+        for line in *rows {
             let sign = if line.sign() == Sign::Update { "!" } else { line.sign().symbol() };
             writeln!(out, "{sign} {:indent$}{}", "", line.text(), indent = 2 * line.depth())?;
         }

@@ -23,8 +23,9 @@ impl Display for Outline<'_> {
         for piece in &self.notices {
             blocks::notice(out, piece.content.0, piece.content.1, piece.amount)?;
         }
-        for (topic, entries) in &self.sections {
-            writeln!(out, "\n#### {}", topic.title())?;
+        for (section, (_, entries)) in self.report.sections.iter().zip(&self.sections) {
+            writeln!(out, "\n#### {}", section.title)?;
+            section.prefaces.iter().try_for_each(|preface| blocks::preface(out, preface))?;
             self.section(out, entries)?;
             unlisted(out, entries)?;
         }

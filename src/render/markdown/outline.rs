@@ -71,6 +71,6 @@ impl<'a> Outline<'a> {
 
 impl GroupOutline<'_> {
     pub(super) fn has_body(&self) -> bool {
-        !self.group.parts.is_empty()
+        self.group.rows() > 0
     }
 }

@@ -2,18 +2,25 @@
 
 use std::fmt;
 
+use super::addresses::Template;
 use super::inline;
-use super::wording::size;
-use crate::digest::{Fact, Note, Topic};
+use super::wording::{self, size};
+use crate::causes::Difference;
+use crate::digest::{Fact, Group, Member, Note, Section, Topic};
 use crate::escape;
 use crate::plural::{self, count};
-use crate::tree::{Change, Comparison, Level, Omitted, Path, Reason, Trigger};
+use crate::tree::{Action, Change, Comparison, Data, Level, Omitted, Path, Reason, Trigger, Value};
+
+pub(super) const CAUSE_COLUMN: &str = " (forces replacement)";
+/// A longer value that differs within a rename is only named there.
+const LONGEST_DIFFERENCE: usize = 100;
 
 impl Topic {
     /// Returns a heading.
     pub fn title(self) -> &'static str {
         match self {
             Self::Destructive => "Destroyed or replaced",
+            Self::Renamed => "Destroyed, and created again at another address",
             Self::Changes => "Changes",
             Self::Deferred => "Deferred to a later plan",
             Self::Drift => "Changed outside Terraform",
@@ -95,21 +102,102 @@ pub(super) fn address(change: &Change) -> String {
     }
 }
 
-pub(super) fn notes(notes: &[Note<'_>]) -> String {
-    let notes: Vec<_> = notes.iter().map(note).filter(|note| !note.is_empty()).collect();
-    escape::line(&notes.join("; ")).into_owned()
+pub(super) fn title(section: &Section<'_>) -> String {
+    let has_others = section.groups.iter().any(|group| !group.action.is_destructive());
+    let is_wider = section.topic == Topic::Destructive && has_others;
+    [section.topic.title(), if is_wider { ", with causes and effects" } else { "" }].concat()
 }
 
-fn note(note: &Note<'_>) -> String {
+pub(super) fn notes(member: &Member<'_>) -> String {
+    join(member.notes.iter().map(|it| note(it, &member.change.address)))
+}
+
+/// Like [`notes`], without the name and size that tell one destroyed instance from another.
+pub(super) fn common_notes(member: &Member<'_>) -> String {
+    join(member.notes.iter().map(|it| match it {
+        Note::Destroyed { reason, .. } => because("destroyed", *reason),
+        _ => note(it, &member.change.address),
+    }))
+}
+
+/// Joins the phrases that are not empty.
+pub(super) fn join(phrases: impl IntoIterator<Item = String>) -> String {
+    let phrases: Vec<_> = phrases.into_iter().filter(|phrase| !phrase.is_empty()).collect();
+    escape::line(&phrases.join("; ")).into_owned()
+}
+
+pub(super) fn quoted(text: &str) -> String {
+    let mut quoted = String::new();
+    escape::push_quoted(&mut quoted, text);
+    quoted
+}
+
+/// Returns only the key of `address`, if nothing else tells it from `other`.
+pub(super) fn relative(address: &str, other: &str) -> String {
+    let template = Template::new(&[address, other]);
+    template.inline().and(template.labels().next()).unwrap_or_else(|| address.to_owned())
+}
+
+/// Returns how far a group's rows hold for all its members, and what it has besides them.
+pub(super) fn likeness(group: &Group<'_>) -> Option<String> {
+    let Group { members, parts, shares, doubts, .. } = group;
+    let likeness = match members.len() {
+        many if group.is_varied() && doubts.hidden => {
+            format!("{many} alike, though hidden values may differ too")
+        }
+        many if group.is_varied() => format!("{many} alike"),
+        many if many == 1 || parts.is_empty() && shares.is_empty() => String::new(),
+        many => wording::likeness(many, *doubts),
+    };
+    let shares = match plural::list(shares.iter().map(Path::as_str)) {
+        paths if paths.is_empty() => paths,
+        paths if parts.is_empty() && !group.is_varied() => format!("only the shared {paths}"),
+        paths => format!("with the shared {paths}"),
+    };
+    Some(join([likeness, shares])).filter(|words| !words.is_empty())
+}
+
+/// Returns the mark of a member that alone has its value in some columns.
+pub(super) fn oddity<'p>(paths: impl Iterator<Item = &'p str>) -> String {
+    let paths = plural::list(paths);
+    if paths.is_empty() { paths } else { format!("<- no other has this {paths}") }
+}
+
+/// Returns what a change with this action is called.
+pub(super) fn noun(action: &Action) -> &'static str {
+    match action {
+        _ if action.replaces() => "replacement",
+        _ if action.destroys() => "destroy",
+        Action::Update => "update",
+        Action::Create => "create",
+        Action::Read => "read",
+        _ => "other change",
+    }
+}
+
+fn note(note: &Note<'_>, address: &str) -> String {
     match note {
         Note::Destroyed { reason, name, size: held } => {
-            let mut contents = String::new();
-            if let Some(name) = name {
-                escape::push_quoted(&mut contents, name);
-                contents.push_str(", ");
-            }
-            format!("{} ({contents}{})", because("destroyed", *reason), size(*held))
+            let name = name.map(|name| quoted(name) + ", ").unwrap_or_default();
+            format!("{} ({name}{})", because("destroyed", *reason), size(*held))
         }
+        Note::Renamed(reason) => because("destroyed", *reason),
+        Note::RenamedFrom { address: old, differences } => {
+            let was = format!("was {}", relative(old, address));
+            join([was].into_iter().chain(differences.iter().map(difference)))
+        }
+        Note::ShiftsTo(new) => format!("its element shifts to {}", relative(new, address)),
+        Note::Through(paths) => {
+            format!("through {}", plural::list(paths.iter().map(|it| it.as_str())))
+        }
+        Note::Follows { roots, is_also } => {
+            let also = if *is_also { "also " } else { "" };
+            let more = (roots.len() > 1).then(|| "others".to_owned());
+            let first = roots.first().map(|&root| root.to_owned());
+            format!("{also}follows from {}", plural::list(first.into_iter().chain(more)))
+        }
+        Note::PartlyOwn => "has a change of its own".to_owned(),
+        Note::UndoesDrift => "undoes a change made outside Terraform".to_owned(),
         Note::Vanished => "deleted".to_owned(),
         Note::Replaced { reason, causes, more_causes } => replaced(*reason, causes, *more_causes),
         Note::Forgotten { is_replaced: true, reason } => because("the old object is kept", *reason),
@@ -133,6 +221,23 @@ fn note(note: &Note<'_>) -> String {
         }
         Note::UnknownAction(name) => format!("unknown action: {name}"),
         Note::UnknownMode(name) => format!("unknown mode: {name}"),
+    }
+}
+
+fn difference(difference: &Difference<'_>) -> String {
+    let Difference { path, before, after, .. } = difference;
+    let spell = |side: &Option<Value<'_>>| match side.map(Value::data) {
+        None => Some("null".to_owned()),
+        Some(Data::Unknown) => Some(wording::UNKNOWN.to_owned()),
+        Some(Data::Scalar(it)) => Some(it.to_string()).filter(|it| it.len() <= LONGEST_DIFFERENCE),
+        Some(_) => None,
+    };
+    match spell(before).zip(spell(after)) {
+        Some((old, new)) if old != new => format!("{path} = {old} -> {new}"),
+        _ if [before, after].into_iter().flatten().all(|it| it.is_certain()) => {
+            format!("{path} differs")
+        }
+        _ => format!("{path} may differ"),
     }
 }
 

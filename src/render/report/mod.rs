@@ -24,16 +24,23 @@
 //! # Ok::<(), plandiff::Error>(())
 //! ```
 
+mod addresses;
+mod captions;
 mod headings;
 mod inline;
 mod layout;
+mod prefaces;
 mod row;
+mod table;
 mod texts;
 mod wording;
 
 use std::borrow::Cow;
 
+pub use captions::Caption;
+pub use prefaces::Preface;
 pub use row::{Role, Row};
+pub use table::{Entry, Table};
 
 use super::totals;
 use crate::digest::{self, Claim, Detail, Digest, Notice, Severity, Topic};
@@ -75,7 +82,11 @@ pub struct Overview {
 pub struct Section {
     /// What its changes have in common.
     pub topic: Topic,
-    /// The changes.
+    /// Its heading.
+    pub title: String,
+    /// What is said before the changes. A group may refer to it.
+    pub prefaces: Vec<Preface>,
+    /// The changes, each directly before those that follow from it.
     pub groups: Vec<Group>,
 }
 
@@ -85,13 +96,21 @@ pub struct Section {
 pub struct Group {
     /// What is done to each member.
     pub action: Action,
+    /// If it is above 0, the members follow from the nearest group before that is one less deep.
+    pub depth: usize,
     /// The addresses. There is at least one.
     pub members: Vec<Member>,
-    /// If there are several members and any rows, how far the rows hold for all: `the same on
-    /// all 3`, or `alike on both, though hidden values may differ`.
+    /// The same in fewer lines. Each member is in one caption.
+    pub captions: Vec<Caption>,
+    /// How far the rows hold for all the members, and which rows of a [`Preface`] they have too:
+    /// `the same on all 3`, or `6 alike; with the shared tags_all`.
     pub likeness: Option<String>,
-    /// The rows: first those that all the plans share, then those of only some.
+    /// The rows that every member has: first those of all the plans, then those of only some.
     pub parts: Vec<Part>,
+    /// If members have [rows of their own](Member::rows), the same in less room.
+    pub table: Option<Table>,
+    /// For a root, what stands beneath it: `27 replacements and 4 updates follow`.
+    pub followers: Option<String>,
     is_one_value: bool,
 }
 
@@ -105,6 +124,8 @@ pub struct Member {
     pub note: String,
     /// The positions in [`Report::plans`] of the plans that have this change. Empty if all do.
     pub plans: Vec<usize>,
+    /// The rows that it has and some other member has not.
+    pub rows: Vec<Row>,
 }
 
 /// Rows that the same plans have.
@@ -128,14 +149,7 @@ impl Report {
         });
         let mut notices: Vec<_> = shared.chain(own).collect();
         notices.sort_by_key(|(_, notice)| notice.severity);
-        let is_expanded = digest.detail == Detail::Expanded;
-        let section = |section: &digest::Section<'_>| Section {
-            topic: section.topic,
-            groups: parallel::map(digest.is_parallel(), &section.groups, |group| {
-                Group::new(group, is_expanded)
-            }),
-        };
-        let sections = digest.sections.iter().map(section).collect();
+        let sections = digest.sections.iter().map(|it| Section::new(it, digest)).collect();
         Self { verdict: digest.comparison.map(headings::verdict), plans, notices, sections }
     }
 
@@ -158,6 +172,24 @@ impl Overview {
     }
 }
 
+impl Section {
+    fn new(section: &digest::Section<'_>, digest: &Digest<'_>) -> Self {
+        let sources = section.groups.as_slice();
+        let mut groups =
+            parallel::map(digest.is_parallel(), sources, |it| Group::new(it, digest.detail));
+        for (at, group) in groups.iter_mut().enumerate() {
+            let family = sources.get(at..).and_then(<[_]>::split_first);
+            group.followers = family.and_then(|(root, later)| prefaces::followers(root, later));
+        }
+        Self {
+            topic: section.topic,
+            title: headings::title(section),
+            prefaces: section.prefaces.iter().map(Preface::new).collect(),
+            groups,
+        }
+    }
+}
+
 impl Group {
     /// Returns the one row of a group that is one address with one short value, as most outputs
     /// are, so that it can go beside the address.
@@ -170,27 +202,42 @@ impl Group {
             .then_some(row)
     }
 
-    /// Returns how many rows all the parts have.
+    /// Returns how many rows the parts and the members have.
     pub fn rows(&self) -> usize {
-        self.parts.iter().map(|part| part.rows.len()).sum()
+        let own = self.members.iter().map(|member| member.rows.len());
+        self.parts.iter().map(|part| part.rows.len()).chain(own).sum()
     }
 
-    fn new(group: &digest::Group<'_>, is_expanded: bool) -> Self {
-        let member = |member: &digest::Member<'_>| Member {
-            address: headings::address(member.change),
-            note: headings::notes(&member.notes),
-            plans: member.plans.clone(),
+    fn new(group: &digest::Group<'_>, detail: Detail) -> Self {
+        let rows = |lines| layout::rows(lines, detail == Detail::Expanded);
+        let members: Vec<_> = (group.members.iter())
+            .map(|member| Member {
+                address: headings::address(member.change),
+                note: headings::notes(member),
+                plans: member.plans.clone(),
+                rows: rows(&member.lines),
+            })
+            .collect();
+        let (table, captions) = if group.is_varied() {
+            let (table, caption) = Table::new(group, &members);
+            (Some(table), vec![caption])
+        } else if detail == Detail::Folded && members.len() > 1 {
+            (None, captions::brief(group, &members))
+        } else {
+            (None, members.iter().enumerate().map(|(at, it)| Caption::of(at, it)).collect())
         };
-        let part = |part: &digest::Part<'_>| Part {
-            plans: part.plans.clone(),
-            rows: layout::rows(&part.lines, is_expanded),
-        };
-        let is_shared = group.members.len() > 1 && !group.parts.is_empty();
+        let parts = group.parts.iter();
         Self {
             action: group.action.clone(),
-            members: group.members.iter().map(member).collect(),
-            likeness: is_shared.then(|| wording::likeness(group.members.len(), group.doubts)),
-            parts: group.parts.iter().map(part).collect(),
+            depth: group.depth,
+            members,
+            captions,
+            likeness: headings::likeness(group),
+            parts: parts
+                .map(|it| Part { plans: it.plans.clone(), rows: rows(&it.lines) })
+                .collect(),
+            table,
+            followers: None,
             is_one_value: group.parts.iter().flat_map(|part| &part.lines).all(is_root_value),
         }
     }

@@ -67,6 +67,13 @@ impl Row {
         self.pieces.first().is_some_and(|piece| piece.1 != Role::Plain)
     }
 
+    /// Returns what follows `path = `, if that is how the row starts.
+    pub(super) fn value_of(&self, path: &str) -> Option<Self> {
+        let mut pieces = self.pieces();
+        (pieces.next()?.1.strip_suffix(" = ")? == path).then_some(())?;
+        Some(pieces.fold(Self::new(0, self.sign), |row, (role, text)| row.with(role, text)))
+    }
+
     pub(super) fn new(depth: usize, sign: Sign) -> Self {
         Self { depth, sign, text: String::new(), pieces: SmallVec::new() }
     }

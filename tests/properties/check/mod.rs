@@ -76,6 +76,7 @@ pub(crate) fn case(case: &Case) {
         has_no_changes(&plandiff::diff(&unchanged, &options).unwrap());
     }
     review::tells_variants_apart(&case.plan(), &Options::default().schemas(schemas.clone()));
+    review::shares_truly(&case.plan(), &Options::default().schemas(schemas.clone()));
     compares(case, [&plan, &reordered, &unchanged], &Options::default().schemas(schemas));
 }
 

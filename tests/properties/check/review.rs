@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use plandiff::digest::{Claim, Detail, Digest, Line, Sign};
-use plandiff::render::report::{Report, Row};
+use plandiff::digest::{Claim, Detail, Digest, Group, Line, Sign};
+use plandiff::render::report::{Report, Row, Table};
 use plandiff::tree::{Change, Diff, Label, Path, Scalar, Step};
 use plandiff::{Filter, Options, Plan};
 use serde_json::Value;
@@ -23,6 +23,25 @@ pub(super) fn is_true(diff: &Diff) {
     }
     changes(diff).for_each(labels_are_distinct);
     ignoring_invents_nothing(diff);
+}
+
+/// Checks a plan in which resources of several types have its first change, and each one more.
+pub(super) fn shares_truly(plan: &Value, options: &Options) {
+    let Some(first) = plan["resource_changes"].get(0) else { return };
+    let mut copies = Vec::new();
+    for copy in 0..4 {
+        let mut entry = first.clone();
+        entry["type"] = format!("demo_sort{copy}").into();
+        entry["address"] = format!("demo_sort{copy}.copy").into();
+        if let Some(after) = entry.pointer_mut("/change/after").and_then(Value::as_object_mut) {
+            after.insert("own".into(), copy.into());
+        }
+        copies.push(entry);
+    }
+    let mut plan = plan.clone();
+    plan["resource_changes"] = copies.into();
+    let diff = plandiff::diff(&Plan::parse(plan.to_string()).unwrap(), options).unwrap();
+    truth::digest(&Digest::new(&[("", &diff)], Detail::Folded));
 }
 
 /// Changes one new value at a time, and checks that no review takes the variant for the plan:
@@ -64,7 +83,10 @@ pub(super) fn tells_variants_apart(plan: &Value, options: &Options) {
         twin["address"] = "demo_twin.twin".into();
         let mut both = plan.clone();
         both["resource_changes"].as_array_mut().unwrap().push(twin);
-        truth::digest(&Digest::new(&[("", &diff_of(&both))], Detail::Folded));
+        let twins = diff_of(&both);
+        let digest = Digest::new(&[("", &twins)], Detail::Folded);
+        truth::digest(&digest);
+        prints_every_line(&digest);
     }
 }
 
@@ -104,6 +126,26 @@ fn prints_every_line(digest: &Digest<'_>) {
             let sign = if printed.only_value().is_some() { "" } else { row.sign().symbol() };
             assert!(text.contains(&format!("{sign} {}\n", row.text())), "{row:?}:\n{text}");
         }
+        assert_eq!(printed.table.is_some(), group.is_varied());
+        printed.table.iter().for_each(|table| prints_every_entry(group, table, &text));
+    }
+}
+
+/// Checks that each value of a member's own lines is in its cells or its rows, and they are printed.
+fn prints_every_entry(group: &Group<'_>, table: &Table, text: &str) {
+    let mut members: Vec<_> = table.entries.iter().map(|entry| entry.member).collect();
+    members.sort_unstable();
+    assert!(members.into_iter().eq(0..group.members.len()));
+    for entry in &table.entries {
+        let rows: Vec<_> = entry.cells.iter().flatten().chain(&entry.rows).collect();
+        for line in &group.members[entry.member].lines {
+            line.visit(|steps, line| assert!(is_printed(steps, line, &rows), "{line:?}:\n{text}"));
+        }
+        let has_cells =
+            |line: &str| entry.cells.iter().flatten().all(|it| line.contains(it.text()));
+        let is_its = |line: &str| line.trim_start().starts_with(&entry.label) && has_cells(line);
+        assert!(text.lines().any(is_its), "{entry:?}:\n{text}");
+        assert!(entry.rows.iter().all(|row| text.contains(row.text())), "{entry:?}:\n{text}");
     }
 }
 

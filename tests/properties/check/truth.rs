@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use plandiff::digest::{
-    Claim, Digest, Fold, Group, Line, Member, Move, Overview, Passage, Remark, Sign, Size, Topic,
+    Claim, Digest, Fold, Group, Line, Member, Move, Overview, Passage, Preface, Remark, Section,
+    Sign, Size, Topic,
 };
 use plandiff::tree::{
     Action, Change, Content, Data, Diff, Edit, Mode, Node, Path, Recoding, Scalar, Step, Value,
@@ -18,19 +19,42 @@ pub(super) fn digest(digest: &Digest<'_>) {
                 for (plan, change) in changes(digest, section.topic, member) {
                     listed += 1;
                     let parts = group.parts.iter().filter(|it| is_in(&it.plans, plan));
-                    let lines: Vec<_> = parts.flat_map(|part| &part.lines).collect();
+                    let lines = parts.flat_map(|part| &part.lines).chain(&member.lines);
+                    let lines: Vec<_> = lines.chain(shared(section, group)).collect();
                     if let Some(change) = change {
-                        Audit::run(change, &lines);
+                        Audit::run(change, &lines, group.depth > 0);
                     }
                 }
             }
             is_only_the_same_if_it_is(group);
         }
+        counts_what_is_shared(section);
     }
     let count = |diff: &Diff| {
         diff.applied().chain(diff.deferred()).chain(&diff.drift).chain(&diff.outputs).count()
     };
     assert_eq!(listed, digest.plans.iter().map(|plan| count(plan.diff)).sum::<usize>());
+}
+
+/// Returns the lines of the section's prefaces that a group refers to.
+pub(super) fn shared<'s, 'a>(section: &'s Section<'a>, group: &Group<'a>) -> Vec<&'s Line<'a>> {
+    let line = |wanted: &Path| {
+        let mut lines = section.prefaces.iter().filter_map(|preface| match preface {
+            Preface::Shared { path, line, .. } if path == wanted => Some(line),
+            _ => None,
+        });
+        lines.next().filter(|_| lines.next().is_none()).expect("one shared line has the path")
+    };
+    group.shares.iter().map(line).collect()
+}
+
+fn counts_what_is_shared(section: &Section<'_>) {
+    for preface in &section.prefaces {
+        if let Preface::Shared { path, resources, .. } = preface {
+            let sharers = section.groups.iter().filter(|group| group.shares.contains(path));
+            assert_eq!(sharers.map(|group| group.members.len()).sum::<usize>(), *resources);
+        }
+    }
 }
 
 fn is_in(plans: &[usize], plan: usize) -> bool {
@@ -75,7 +99,8 @@ fn is_only_the_same_if_it_is(group: &Group<'_>) {
         leaves
     }
 
-    if group.doubts.is_none() && group.members.len() > 1 && !group.parts.is_empty() {
+    let has_lines = !group.parts.is_empty() || !group.shares.is_empty();
+    if group.doubts.is_none() && group.members.len() > 1 && has_lines && !group.is_varied() {
         let first = leaves(group.members[0].change);
         assert!(
             first.iter().flat_map(|it| [it.1, it.2]).flatten().all(Value::is_certain),
@@ -103,14 +128,16 @@ struct Audit<'l, 'a> {
     /// How many of the blank ones are no members of a new or removed value, and so must be counted.
     blank_edits: usize,
     doubts_folded: bool,
+    /// A follower's cause may be named only in its note and its fold.
+    is_follower: bool,
 }
 
 impl<'l, 'a> Audit<'l, 'a> {
-    fn run(change: &Change, lines: &[&'l Line<'a>]) {
+    fn run(change: &Change, lines: &[&'l Line<'a>], is_follower: bool) {
         if change.action == Action::Delete && change.mode != Mode::Output && lines.is_empty() {
             return;
         }
-        let mut audit = Self::default();
+        let mut audit = Self { is_follower, ..Self::default() };
         for line in lines {
             audit.index(line, &Path::default(), &[], false);
             if let Some(Remark::Repeat(repeat)) = line.remark() {
@@ -226,7 +253,7 @@ impl<'l, 'a> Audit<'l, 'a> {
                 _ => false,
             });
         let is_one_sided = matches!(node.edit(), Edit::Create | Edit::Delete);
-        if !is_opened && !node.forces_replacement() {
+        if !is_opened && (!node.forces_replacement() || self.is_follower && sign == Sign::Unknown) {
             if node.contains_unknown()
                 && node.shape().is_none()
                 && node.children().all(|it| it.edit() != Edit::Create)

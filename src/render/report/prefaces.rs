@@ -1,0 +1,79 @@
+//! The English for what is said of several changes at once.
+
+use super::{Row, headings, layout};
+use crate::causes::{Element, Shift};
+use crate::digest::{self, Group};
+use crate::escape;
+use crate::plural::{self, count};
+
+/// More elements than this that leave or join a list are counted.
+const MOST_ELEMENTS: usize = 8;
+
+/// The words of a [`digest::Preface`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Preface {
+    /// A sentence, which ends in a colon if there are rows.
+    pub text: String,
+    /// The positions in [`Report::plans`](super::Report::plans) of the plans that it is about.
+    /// Empty if it is about all.
+    pub plans: Vec<usize>,
+    /// What the sentence introduces.
+    pub rows: Vec<Row>,
+}
+
+impl Preface {
+    pub(super) fn new(preface: &digest::Preface<'_>) -> Self {
+        let (mut plans, mut rows) = (Vec::new(), Vec::new());
+        let text = match preface {
+            digest::Preface::Shift { shift, plans: its_plans } => {
+                plans.clone_from(its_plans);
+                self::shift(shift)
+            }
+            digest::Preface::Renames(objects) => format!(
+                "Terraform will destroy {} and create {} again. --format moved prints blocks that would keep {1}.",
+                count(*objects, "object"),
+                if *objects == 1 { "it" } else { "them" },
+            ),
+            digest::Preface::Shared { path, line, resources } => {
+                rows = layout::rows(std::slice::from_ref(line), false);
+                format!("The shared {path}, on {} below:", count(*resources, "resource"))
+            }
+        };
+        Self { text: escape::line(&text).into_owned(), plans, rows }
+    }
+}
+
+/// Returns `In user.u[*], "ben" leaves at [1], so 4 others shift and are rewritten or replaced.`
+fn shift(shift: &Shift) -> String {
+    let key = |address: &str| headings::relative(address, &shift.list);
+    let element = |element: &Element, verb: &str| {
+        let name = element.name.as_deref().map_or_else(|| "an element".into(), headings::quoted);
+        format!("{name} {verb}s at {}", key(&element.address))
+    };
+    let events = [(&shift.left, "leave"), (&shift.joined, "join")].into_iter();
+    let events: Vec<_> = events
+        .flat_map(|(elements, verb)| match elements.len() {
+            many if many > MOST_ELEMENTS => vec![format!("{many} elements {verb}")],
+            _ => elements.iter().map(|it| element(it, verb)).collect(),
+        })
+        .collect();
+    let effect = match shift.moves.len() {
+        1 => "1 element is rewritten or replaced at another index".to_owned(),
+        many => format!("{many} elements are rewritten or replaced at other indexes"),
+    };
+    match plural::list(events.into_iter()) {
+        events if events.is_empty() => format!("In {}, {effect}.", shift.list),
+        events => format!("In {}, {events}, so {effect}.", shift.list),
+    }
+}
+
+/// Returns `27 replacements and 4 updates follow` for a root, given the groups after it.
+pub(super) fn followers(root: &Group<'_>, later: &[Group<'_>]) -> Option<String> {
+    let beneath = later.iter().take_while(|group| root.depth == 0 && group.depth > 0);
+    let counts = digest::gather(beneath.map(|it| (headings::noun(it.action), it.members.len())));
+    let counts: Vec<(_, usize)> = counts.into_iter().map(|it| (it.0, it.1.iter().sum())).collect();
+    let verb = if matches!(counts.as_slice(), [(_, 1)]) { "follows" } else { "follow" };
+    let list = plural::list(counts.iter().map(|&(noun, number)| count(number, noun)));
+    (!counts.is_empty()).then(|| format!("{list} {verb}"))
+}
