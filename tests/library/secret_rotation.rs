@@ -174,3 +174,26 @@ fn a_setting_that_changes_beside_a_new_secret_is_not_hidden_elsewhere() {
         assert_eq!(edited.contains("storefront:1"), is_document, "{edited}");
     }
 }
+
+#[test]
+fn an_old_value_that_yaml_reads_as_something_else_is_hidden_too() {
+    let side = |value| format!("size: 1\ntoken: {value}\n");
+    for old in [
+        "#maple-pepper",
+        "maple #pepper",
+        "&maple-pepper",
+        "&maple pepper",
+        "!maple pepper",
+        "{maple: pepper}",
+    ] {
+        assert_rotation_hidden(&rotated(side(old), side(NEW)), old);
+    }
+}
+
+#[test]
+fn the_escape_before_an_old_value_is_no_part_of_it() {
+    let [old, new] = [OLD, NEW].map(|it| json!({"v": format!(r"printf 'u\n{it}'")}));
+    let gone = entry(&["delete"], json!({"name": OLD}), Value::Null).at("demo_thing.gone");
+    let plan = plan([update(old, new), gone]).variable("token", NEW, true);
+    assert_rotation_hidden(&plan, "where it stands alone");
+}

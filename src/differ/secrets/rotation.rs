@@ -3,6 +3,8 @@
 //! `login --token OLD` becomes `login --token NEW`, and the variable holds only `NEW`. This pairs
 //! the two sides of a change down to their texts, and [`facing`] compares those.
 
+use foldhash::HashSet;
+
 use super::facing::{self, Confidence, Order, Side};
 use super::learn::Secret;
 use super::{Holder, Holding, Scope, Secrets};
@@ -151,7 +153,7 @@ impl Finder<'_> {
         is_encoded
     }
 
-    /// Goes on inside two documents, each of them JSON or YAML.
+    /// Goes on inside two documents, each of them JSON or YAML. Returns whether that is enough.
     fn documents(&mut self, texts: [&str; 2], key: &str) -> bool {
         let documents = texts.map(|text| {
             embedded::json(text, 0).or_else(|| embedded::yaml_data(text, 0, &mut self.allowance))
@@ -165,8 +167,17 @@ impl Finder<'_> {
             _ => {}
         }
         self.pair(old, new, key);
-        true
+        texts.iter().all(|text| text.trim_start().starts_with(['{', '[']))
+            || !changes_yaml_syntax(texts)
     }
+}
+
+/// Returns whether a line that changes has a comment, an anchor, a tag or a bracket. An unquoted
+/// password may be read as those: `password: #7f3a` is null.
+fn changes_yaml_syntax(texts: [&str; 2]) -> bool {
+    let [old, new] = texts.map(|text| text.lines().map(str::trim).collect::<HashSet<_>>());
+    let starts = [" #", ": &", ": !", ": {", ": [", "- &", "- !"];
+    old.symmetric_difference(&new).any(|line| starts.iter().any(|start| line.contains(start)))
 }
 
 /// Returns the strings at and beneath some values.

@@ -82,6 +82,7 @@ impl Search<'_> {
             parsed.leaves.sort_unstable_by_key(|leaf| leaf.start);
             hits.retain(|hit| !self.is_word_in_key(hit, text, &parsed.leaves));
             copies = Copies::new(text, &hits);
+            parsed.leaves.iter_mut().for_each(|leaf| skip_properties(leaf, text));
             copies.note_leaves(&parsed.leaves);
             copies.extend(&parsed.hits);
         } else {
@@ -212,19 +213,31 @@ impl Search<'_> {
     }
 }
 
+/// A YAML tag or anchor is no part of its value, though it may be of a secret: `!ab cd`.
+fn skip_properties(leaf: &mut Range<usize>, source: &str) {
+    let mut rest = source.get(leaf.clone()).unwrap_or_default();
+    while rest.starts_with(['!', '&']) {
+        rest = rest.trim_start_matches(|c: char| !c.is_whitespace()).trim_start();
+        leaf.start = leaf.end - rest.len();
+    }
+}
+
 fn shifted(span: Range<usize>, by: usize) -> Range<usize> {
     span.start + by..span.end + by
 }
 
-/// Returns whether a word may start at `at`. One does after a flag of one letter, as in `-uroot`.
+/// Returns whether a word may start at `at`. One does after a flag of one letter, as in `-uroot`,
+/// and after an escape such as `\n` or `%20`.
 pub(super) fn starts_word(text: &[u8], at: usize) -> bool {
-    let follows_flag = match text.get(..at).unwrap_or_default() {
+    let follows_break = match text.get(..at).unwrap_or_default() {
         [earlier @ .., b'-', letter] if letter.is_ascii_alphabetic() => {
             earlier.last().is_none_or(|it| it.is_ascii_whitespace() || b"\"'=".contains(it))
         }
+        [.., b'\\', b'n' | b'r' | b't'] => true,
+        [.., b'%', high, low] => high.is_ascii_hexdigit() && low.is_ascii_hexdigit(),
         _ => false,
     };
-    follows_flag || !is_in_word(text, at)
+    follows_break || !is_in_word(text, at)
 }
 
 /// Returns whether position `at` lies between two characters of one word.
