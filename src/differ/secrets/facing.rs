@@ -200,14 +200,14 @@ impl<'a> Facing<'a> {
         let [in_known, in_other] =
             [&known_texts, &other_texts].map(|it| it.iter().copied().collect::<HashSet<_>>());
         // A second copy of a line with a secret is a change too.
-        let changes_here = |line: &Range<usize>| {
+        let is_changed_in_known = |line: &Range<usize>| {
             !in_other.contains(known.part(line))
                 || known.copies.within(line).any(|span| self.is_new(span))
         };
-        let changes_there = |line: &Range<usize>| !in_known.contains(other.part(line));
+        let is_only_in_other = |line: &Range<usize>| !in_known.contains(other.part(line));
         let hunk = |here, there| Hunk {
-            known: known.lines_at(here).filter(changes_here).collect(),
-            other: other.lines_at(there).filter(changes_there).collect(),
+            known: known.lines_at(here).filter(is_changed_in_known).collect(),
+            other: other.lines_at(there).filter(is_only_in_other).collect(),
         };
         let anchors = ascending(&Tokens::new(&known_texts, &other_texts).unique());
         let lengths = (known_texts.len(), other_texts.len());

@@ -100,7 +100,7 @@ fn declared<'a>(
         for (name, output) in module.outputs.iter().filter(|(_, output)| output.is_sensitive) {
             match (value_of(&output.value, id, &values), &module.call) {
                 (Some(value), Some(_)) => {
-                    marked.entry(value).or_default().push(Outlet::Outputs(id))
+                    marked.entry(value).or_default().push(Outlet::Outputs(id));
                 }
                 (Some(Given::Itself(value)), None) => root_outputs.push((name, value)),
                 // Its entry has the true value, so an ordinary word that it mentions is no secret.

@@ -146,10 +146,10 @@ impl Generator<'_> {
         let similar = self.choose.among(&["resize ", start]);
         let moves = self.choose.one_in(2);
         [(secrets[0], "small"), (secrets[1], "large")].map(|(secret, size)| {
-            let escaped =
+            let spelled =
                 escapes.iter().fold(secret.clone(), |text, (from, to)| text.replace(from, to));
             let mut lines =
-                [format!("{start}{escaped}{end}"), "sync".to_owned(), format!("{similar}{size}")];
+                [format!("{start}{spelled}{end}"), "sync".to_owned(), format!("{similar}{size}")];
             if moves && size == "large" {
                 lines.reverse();
             }
