@@ -9,6 +9,7 @@ mod expectation;
 mod options;
 mod pairing;
 mod parsed;
+mod parts;
 mod paths;
 mod secrets;
 mod walk;

@@ -35,11 +35,9 @@ impl Allowance {
     }
 }
 
-/// Turns most strings away at a glance: words are too short for several lines of base64, and
-/// sentences have spaces.
-pub(crate) fn may_be_json_or_base64(text: &str) -> bool {
-    let start = text.as_bytes().first_chunk::<12>();
-    text.trim_start().starts_with(['{', '[']) || start.is_some_and(|start| !start.contains(&b' '))
+/// Turns most strings away at a glance: words are too short for a document in base64.
+pub(crate) fn may_hold_json_or_base64(text: &str) -> bool {
+    text.len() >= 12 || text.trim_start().starts_with(['{', '['])
 }
 
 /// Reads a JSON object or array that lies `depth` levels down.
@@ -155,6 +153,17 @@ pub(crate) struct Decoded {
     /// Whether `text` is all that was encoded, exactly.
     pub(crate) is_exact: bool,
     pub(crate) was_gzipped: bool,
+}
+
+impl Decoded {
+    pub(crate) fn is_readable(&self) -> bool {
+        self.is_exact && !self.text.contains(|c: char| c.is_control() && !c.is_whitespace())
+    }
+
+    /// Returns whether it has lines or is JSON. Anything less may be a token that decodes by chance.
+    pub(crate) fn has_structure(&self) -> bool {
+        self.text.contains('\n') || json(&self.text, 0).is_some()
+    }
 }
 
 /// Decodes base64 of either alphabet, and gzip inside it, if it starts like text or gzip.

@@ -147,7 +147,9 @@ impl<'a> Search<'a> {
 
     fn beneath(&mut self, node: Node<'a>, reach: &Reach<'_>) -> Halves {
         match node.content() {
-            Content::Scalar(_) | Content::Lines(_) => {
+            Content::Scalar(_)
+            | Content::Lines(_)
+            | Content::Embedded { encoding: Encoding::Parts, .. } => {
                 if let Some(texts) = node.text() {
                     self.found.extend(documents::search(self.wanted, texts, &self.steps, reach));
                 }
@@ -190,7 +192,8 @@ impl<'a> Search<'a> {
             }
             // What was taken out of a document may have left it unreadable.
             Data::Scalar(_) => {
-                !value.is_certain() && !matches!(value.node().content(), Content::Embedded { .. })
+                !value.is_certain()
+                    && !matches!(value.node().content(), Content::Embedded { encoding, .. } if encoding != Encoding::Parts)
             }
             Data::Collection(_) => value.node().is_partly_unknown(),
             Data::Unknown | Data::Hidden | Data::WriteOnly => true,

@@ -183,6 +183,8 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     /// What stands where a secret did.
     pub const PLACEHOLDER: &'static str = "(sensitive value)";
+    /// How the number of one of a text's [parts](Encoding::Parts) starts.
+    pub(crate) const PART: &'static str = "(part ";
 
     /// Returns the text. It may hold control characters: see [`escape`].
     pub fn as_str(self) -> &'a str {
@@ -257,13 +259,16 @@ pub enum Encoding {
     Base64,
     /// Text, gzipped and then in base64.
     Base64Gzip,
+    /// A text with base64 inside it, such as a data URL, as a list. The first element is the text,
+    /// with `(part 1)` and so on for each run of base64 that changes. The runs have those positions.
+    Parts,
 }
 
 impl Encoding {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Json, Self::Yaml, Self::Comments, Self::Base64, Self::Base64Gzip];
+    pub(super) const ALL: [Self; 6] =
+        [Self::Json, Self::Yaml, Self::Comments, Self::Base64, Self::Base64Gzip, Self::Parts];
 
-    /// Returns `json`, `yaml`, `comments`, `base64` or `base64gzip`.
+    /// Returns `json`, `yaml`, `comments`, `base64`, `base64gzip` or `parts`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Json => "json",
@@ -271,6 +276,7 @@ impl Encoding {
             Self::Comments => "comments",
             Self::Base64 => "base64",
             Self::Base64Gzip => "base64gzip",
+            Self::Parts => "parts",
         }
     }
 }

@@ -10,9 +10,11 @@ use super::learn::Secret;
 use super::{Holder, Holding, Scope, Secrets};
 use crate::differ::context::{Context, Listed};
 use crate::differ::cursor::Cursor;
+use crate::differ::parts;
 use crate::input::embedded::{self, Allowance};
 use crate::input::value::{Document, Kind, Value};
 use crate::parallel;
+use crate::tree::Sides;
 
 pub(super) fn of(plan: &Context<'_>, secrets: &Secrets) -> Vec<Holding> {
     let text = &plan.plan.text;
@@ -135,8 +137,20 @@ impl Finder<'_> {
         if is_whole || !(self.decoded(texts, key) || has_structure && self.documents(texts, key)) {
             let sides = [Side::new(old.text(), &copies[0]), Side::new(new.text(), &copies[1])];
             self.found.extend(facing::secrets(&sides, Order::Tells, self.confidence));
+            self.parts(texts, key);
         }
         self.allowance = self.allowance.leave();
+    }
+
+    /// Goes on inside the base64 in two texts, as the walk will.
+    fn parts(&mut self, [old, new]: [&str; 2], key: &str) {
+        for part in parts::changed(Sides::Changed(old, new), self.allowance) {
+            if let Sides::Changed(old_run, new_run) = part
+                && let Some((old, new)) = old.get(old_run).zip(new.get(new_run))
+            {
+                self.scalars(Document::string(old).root(), Document::string(new).root(), key);
+            }
+        }
     }
 
     /// Goes on inside base64, if either side is that.

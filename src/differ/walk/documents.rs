@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Outcome, Walk};
 use crate::differ::cursor::Cursor;
 use crate::differ::secrets::Copies;
-use crate::input::embedded::{self, Allowance};
+use crate::input::embedded::{self, Allowance, Decoded};
 use crate::input::value::{Document, Kind, Subtext, Value};
 use crate::tree::store::{Body, Flags};
 use crate::tree::{Encoding, Recoding, Sides, Step};
@@ -27,7 +27,7 @@ impl Walk<'_> {
         let opens_json = |value: Value<'_>| value.text().starts_with(['{', '[']);
         let may_hold = |value: Value<'_>| match values {
             Sides::Changed(..) => true,
-            Sides::Created(_) => embedded::may_be_json_or_base64(value.text()),
+            Sides::Created(_) => embedded::may_hold_json_or_base64(value.text()),
             // A policy that is dropped or becomes unknown is read. A destroyed one is not.
             Sides::Deleted(_) => !cursor.is_in_one_sided && opens_json(value),
             Sides::Kept(_) => false,
@@ -44,7 +44,7 @@ impl Walk<'_> {
         let outcome = if reads_only_json {
             self.json_alone(cursor, texts)
         } else {
-            self.unfold(texts, cursor.key).map(Ok)
+            self.unfold(texts, cursor.key).or_else(|| self.parts(texts, copies, cursor.key)).map(Ok)
         };
         self.allowance = self.allowance.filter(|_| !is_outermost).map(Allowance::leave);
         Some(match outcome? {
@@ -142,12 +142,8 @@ impl Walk<'_> {
         let allowance = self.allowance.as_mut()?;
         let decoded = texts.map(|text| embedded::base64(text, allowance)).transpose()?;
         let decoded = decoded.as_ref();
-        let is_readable =
-            |text: &str| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
         let mut sides = decoded.before().into_iter().chain(decoded.after());
-        if !sides.clone().all(|side| side.is_exact && is_readable(&side.text))
-            || !sides.any(|side| side.text.contains('\n'))
-        {
+        if !sides.clone().all(Decoded::is_readable) || !sides.any(Decoded::has_structure) {
             return None;
         }
         self.recode(match (decoded.map(|side| side.was_gzipped), texts) {

@@ -3,6 +3,7 @@
 mod collections;
 mod documents;
 mod hiding;
+mod parts;
 mod scalars;
 
 use super::cursor::{Cursor, Fit, present};
