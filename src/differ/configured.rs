@@ -1,23 +1,94 @@
-//! Tells the values that an author's expression makes unknown from those that a provider computes.
+//! Tells an author's values from a provider's: those that become unknown, and defaults.
 
 use crate::address::Address;
 use crate::input::Plan;
 use crate::input::configuration::Expression;
 use crate::input::types::Type;
 use crate::tree::store::{Flags, Slot, Tree};
-use crate::tree::{Content, Edit, Node, Step};
+use crate::tree::{Content, Edit, Node, Scalar, Sides, Step};
 
 /// Enough to speak for a list of blocks, which mostly set the same arguments.
 const MOST_BLOCKS: usize = 16;
 
 /// Flags each old value that becomes unknown where the resource's block has an expression for
-/// it, or where its schema does not let the provider compute it.
-pub(super) fn flag_unknowns(tree: &mut Tree, plan: &Plan, address: &str, schema: Option<&Type>) {
-    // The configuration is parsed on first use, and most plans never need it.
+/// it, or where its schema does not let the provider compute it. Flags each new `false`, `0`,
+/// empty or unknown value for which the block has none.
+pub(super) fn flag(tree: &mut Tree, plan: &Plan, address: &str, schema: Option<&Type>) {
+    // The configuration is parsed on first use, and many plans never need it.
+    let arguments =
+        || Some(&plan.configuration()?.resource(&Address::parse(address))?.block.arguments);
     if loses_a_value(tree.root()) {
-        let resource = plan.configuration().and_then(|all| all.resource(&Address::parse(address)));
-        let expressions = resource.map(|resource| &resource.block.arguments).into_iter().collect();
-        flag(tree, Slot::ROOT, &Origin { expressions, schema, is_computable: true });
+        let expressions = arguments().into_iter().collect();
+        flag_unknowns(tree, Slot::ROOT, &Origin { expressions, schema, is_computable: true });
+    }
+    if may_gain_a_default(tree.root(), true)
+        && let Some(arguments) = arguments()
+    {
+        flag_defaults(tree, Slot::ROOT, &[arguments]);
+    }
+}
+
+/// An unknown attribute of the root is folded whoever sets it.
+fn may_gain_a_default(node: Node<'_>, is_root: bool) -> bool {
+    let is_new = node.edit() == Edit::Create;
+    (is_new || node.edit() == Edit::Update)
+        && node.shape().is_some()
+        && node.children().any(|child| {
+            is_new && (is_zero(child) || !is_root && is_unknown(child))
+                || may_gain_a_default(child, false)
+        })
+}
+
+fn is_unknown(node: Node<'_>) -> bool {
+    matches!(node.content(), Content::Unknown { .. })
+}
+
+fn is_zero(node: Node<'_>) -> bool {
+    match node.content() {
+        Content::Scalar(Sides::Created(Scalar::String(text))) => text.as_str().is_empty(),
+        Content::Scalar(Sides::Created(it)) => {
+            matches!(it, Scalar::Bool(false) | Scalar::Number("0"))
+        }
+        Content::Collection(_) => node.children().next().is_none() && !node.contains_unknown(),
+        _ => false,
+    }
+}
+
+/// Flags the defaults of an object that is written as one of `blocks`.
+fn flag_defaults(tree: &mut Tree, slot: Slot, blocks: &[&Expression]) {
+    // A block without arguments cannot be told from an expression, or from a scrubbed block.
+    let is_block = |it: &&Expression| matches!(it, Expression::Members(all) if !all.is_empty());
+    if !blocks.iter().all(is_block) {
+        return;
+    }
+    let is_new = tree.node(slot).edit() == Edit::Create;
+    for child in tree.children(slot) {
+        let node = tree.node(child);
+        let Some(key) = node.step().key().filter(|_| node.edit() != Edit::Keep) else { continue };
+        let written: Vec<_> = blocks.iter().filter_map(|block| block.get(key)).collect();
+        match (written.as_slice(), blocks) {
+            ([], _) => tree.flag(
+                child,
+                Flags::NONE
+                    .with(Flags::UNCONFIGURED, is_new && (is_zero(node) || is_unknown(node))),
+            ),
+            ([Expression::Elements(nested)], [_]) => flag_blocks(tree, child, nested),
+            ([single], [_]) => flag_defaults(tree, child, &[single]),
+            // Of several blocks, any may have `dynamic` ones inside.
+            _ => {}
+        }
+    }
+}
+
+/// The configuration leaves out `dynamic` blocks, which show only in having more elements.
+fn flag_blocks(tree: &mut Tree, list: Slot, blocks: &[Expression]) {
+    let mut elements = tree.children(list);
+    elements.retain(|&element| tree.node(element).edit() != Edit::Delete);
+    if elements.len() == blocks.len() && blocks.len() <= MOST_BLOCKS {
+        let blocks: Vec<_> = blocks.iter().collect();
+        for element in elements {
+            flag_defaults(tree, element, &blocks);
+        }
     }
 }
 
@@ -33,8 +104,8 @@ fn loses_a_value(node: Node<'_>) -> bool {
     node.edit() == Edit::Update && node.contains_unknown()
 }
 
-fn flag(tree: &mut Tree, slot: Slot, origin: &Origin<'_>) {
-    if matches!(tree.node(slot).content(), Content::Unknown { .. }) {
+fn flag_unknowns(tree: &mut Tree, slot: Slot, origin: &Origin<'_>) {
+    if is_unknown(tree.node(slot)) {
         // Only the provider can make a literal unknown.
         let is_written = origin.expressions.iter().any(|it| !matches!(it, Expression::Constant(_)));
         return tree
@@ -43,7 +114,7 @@ fn flag(tree: &mut Tree, slot: Slot, origin: &Origin<'_>) {
     for child in tree.children(slot) {
         if loses_a_value(tree.node(child)) {
             let origin = origin.beneath(tree.node(child).step());
-            flag(tree, child, &origin);
+            flag_unknowns(tree, child, &origin);
         }
     }
 }

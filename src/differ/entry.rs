@@ -76,7 +76,7 @@ pub(super) fn diff(
         return Outcome::Irrelevant;
     }
     if context.options.policy == Policy::Review {
-        configured::flag_unknowns(&mut walk.tree, context.plan, &entry.address, parsed.schema);
+        configured::flag(&mut walk.tree, context.plan, &entry.address, parsed.schema);
     }
 
     let import = parsed.importing().map(|importing| {

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::{Each, Rewording, Spacing};
 use crate::tree::{
     Content, Data, Edit, Encoding, Hidden, Node, Path, Recoding, Scalar, Shape, Sides, Step, Value,
 };
@@ -68,6 +69,9 @@ pub enum Passage<'a> {
     Kept(&'a str),
     /// How many lines stay and are left out.
     Skipped(usize),
+    /// How many lines are left out that change at most as a [`Remark::Respaced`] says. In such a
+    /// text, so do the kept lines, which are given in their new form.
+    Respaced(usize),
     /// Lines that give way to others.
     Changed {
         /// The lines that go, if any.
@@ -91,6 +95,19 @@ pub enum Remark<'a> {
     Recoded(Recoding),
     /// A string changes, and nothing that it holds does.
     OnlyLayout(Encoding),
+    /// White space changes throughout a text. Any other changes come next.
+    Respaced(Spacing<'a>),
+    /// Many elements have the same edits, which their own lines leave out.
+    Each(Each<'a>),
+    /// Inside [`Remark::Each`]: a whole number changes by the same amount in each element.
+    Shifted {
+        /// What is added.
+        by: i64,
+        /// The new number of each element.
+        to: Vec<i64>,
+    },
+    /// Many strings have one word replaced, and no lines of their own.
+    Reworded(Rewording<'a>),
     /// An old value that is too large to show.
     Large {
         /// How large it is.
@@ -163,6 +180,8 @@ pub struct Doubts {
 pub enum Fold {
     /// Each side is null, empty or an object of nulls.
     Blank,
+    /// They are `false`, `0` or empty in a new object, and the configuration does not set them.
+    Default,
     /// The provider computes them during apply.
     Unknown,
 }

@@ -31,10 +31,12 @@
 mod alike;
 mod blank;
 mod context;
+mod each;
 mod entry;
 mod follower;
 mod gather;
 mod group;
+mod leaves;
 mod line;
 mod listing;
 mod note;
@@ -45,11 +47,15 @@ mod passages;
 pub(crate) mod piece;
 mod preface;
 mod repeat;
+mod reword;
 mod select;
 mod shared;
 mod size;
+mod spacing;
 
 pub(crate) use gather::gather;
+
+pub use each::Each;
 pub use group::{Group, Member};
 pub use line::{Claim, Doubts, Fold, Line, Move, Passage, Remark, Repeat, Sign, Size, Tally};
 use listing::Listing;
@@ -57,6 +63,8 @@ pub use note::Note;
 pub use notice::{Fact, Notice, Severity, notices};
 pub use part::Part;
 pub use preface::Preface;
+pub use reword::Rewording;
+pub use spacing::Spacing;
 
 use crate::tree::{Change, Comparison, Diff};
 

@@ -2,15 +2,26 @@
 
 use super::Passage;
 use crate::sequence::{Tokens, gaps};
-use crate::tree::{Edit, Node};
+use crate::tree::{Edit, Node, Text};
 
 /// How many kept lines are shown on each side of a change.
 const CONTEXT_LINES: usize = 2;
 
-/// Returns the passages of a node whose children are lines.
-pub(super) fn of_lines(node: Node<'_>, is_expanded: bool) -> Vec<Passage<'_>> {
-    let lines = node.children().filter_map(|it| Some((it.edit(), it.text()?.latest().as_str())));
-    passages(&lines.collect::<Vec<_>>(), is_expanded)
+/// A line of a text, and what happens to it.
+pub(super) type Edited<'a> = (Edit, &'a str);
+
+/// Which of the lines that stay are shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kept {
+    All,
+    NearChanges,
+    /// Those that say where an encoded part stands count as changes.
+    NearChangesAndParts,
+}
+
+/// Returns the lines of a node whose children are lines.
+pub(super) fn lines(node: Node<'_>) -> Vec<Edited<'_>> {
+    node.children().filter_map(|it| Some((it.edit(), it.text()?.latest().as_str()))).collect()
 }
 
 /// Returns every line of two texts for which the tree has a document's values instead.
@@ -23,11 +34,20 @@ pub(super) fn of_texts<'a>(old: &'a str, new: &'a str) -> Vec<Passage<'a>> {
         lines.extend(gap.then.and_then(|(_, at)| Some((Edit::Keep, *new.get(at)?))));
     }
     lines.pop_if(|last| *last == (Edit::Keep, ""));
-    passages(&lines, true)
+    cut(&lines, Kept::All, Passage::Skipped)
 }
 
-fn passages<'a>(lines: &[(Edit, &'a str)], is_expanded: bool) -> Vec<Passage<'a>> {
-    let runs: Vec<_> = lines.chunk_by(|a, b| (a.0 == Edit::Keep) == (b.0 == Edit::Keep)).collect();
+/// Cuts lines into passages. `skipped` makes the one that stands for so many kept lines.
+pub(super) fn cut<'a>(
+    lines: &[Edited<'a>],
+    kept: Kept,
+    skipped: fn(usize) -> Passage<'a>,
+) -> Vec<Passage<'a>> {
+    let is_quiet = |line: &Edited<'_>| {
+        line.0 == Edit::Keep && !(kept == Kept::NearChangesAndParts && line.1.contains(Text::PART))
+    };
+    let kind = |line: &Edited<'_>| (line.0 == Edit::Keep, is_quiet(line));
+    let runs: Vec<_> = lines.chunk_by(|a, b| kind(a) == kind(b)).collect();
     let mut passages = Vec::new();
     for (at, run) in runs.iter().enumerate() {
         let with = |edit| run.iter().filter(move |line| line.0 == edit).map(|line| line.1);
@@ -38,16 +58,12 @@ fn passages<'a>(lines: &[(Edit, &'a str)], is_expanded: bool) -> Vec<Passage<'a>
         }
         let context = |is_at_edge: bool| if is_at_edge { 0 } else { CONTEXT_LINES };
         let (head, tail) = (context(at == 0), context(at + 1 == runs.len()));
-        let kept = || with(Edit::Keep).map(Passage::Kept);
+        let all = || with(Edit::Keep).map(Passage::Kept);
         // Saying that one line is left out would take a line too.
         match run.len().saturating_sub(head + tail) {
-            skipped @ 2.. if !is_expanded => passages.extend(
-                kept()
-                    .take(head)
-                    .chain([Passage::Skipped(skipped)])
-                    .chain(kept().skip(head + skipped)),
-            ),
-            _ => passages.extend(kept()),
+            count @ 2.. if kept != Kept::All && run.iter().all(is_quiet) => passages
+                .extend(all().take(head).chain([skipped(count)]).chain(all().skip(head + count))),
+            _ => passages.extend(all()),
         }
     }
     passages

@@ -7,7 +7,9 @@ use foldhash::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::context::telling;
-use super::{Doubts, Line, Remark, Repeat, Sign};
+use super::leaves::drop_idle_context;
+use super::size::fits_a_row;
+use super::{Claim, Doubts, Line, Passage, Remark, Repeat, Sign};
 use crate::tree::{Content, Edit, Label, Node, Path, Shape, Step, Value};
 
 /// How many lines of an attribute are used to find its original.
@@ -84,7 +86,9 @@ fn as_repeat<'a>(line: &Line<'a>, original: &Line<'a>) -> Option<(Repeat<'a>, Op
     is_repeat.then_some(())?;
     exceptions.dedup();
     let rest = rest.of(line);
-    let original = original.step().key()?;
+    // The remark takes a row, and what follows it another.
+    let is_longer = rest.is_some() && line.sign == Sign::Create && fits_a_row(line.node);
+    let original = original.step().key().filter(|_| !is_longer)?;
     Some((Repeat { original, exceptions, has_more: rest.is_some(), doubts }, rest))
 }
 
@@ -115,11 +119,20 @@ fn relate(repeat: &Line<'_>, original: &Line<'_>) -> Relation {
         let is_same_thing = is_keyed(repeat) == is_keyed(original)
             && !are_other_elements(repeat.node, original.node);
         if is_same_thing { Relation::Nested } else { Relation::Different }
-    } else if repeat.substance() == original.substance() {
+    } else if repeat.substance() == original.substance() && !hides_other_lines(repeat, original) {
         Relation::Same
     } else {
         Relation::Different
     }
+}
+
+/// Returns whether a change of white space is told alike for two different texts.
+fn hides_other_lines(repeat: &Line<'_>, original: &Line<'_>) -> bool {
+    let is_respaced = match &repeat.claim {
+        Claim::Text(passages) => passages.iter().any(|it| matches!(it, Passage::Respaced(_))),
+        _ => matches!(repeat.remark(), Some(Remark::Respaced(_))),
+    };
+    is_respaced && repeat.node.text() != original.node.text()
 }
 
 #[derive(Default)]
@@ -214,12 +227,6 @@ impl<'a> Overlap<'a> {
         self.exceptions.push(Path::new(&self.path));
         Rest::Contradiction
     }
-}
-
-/// Drops the context of each element that has no other line left.
-fn drop_idle_context(lines: &mut Vec<Line<'_>>) {
-    let mut next_steps = lines.iter().skip(1).map(Line::step).collect::<Vec<_>>().into_iter();
-    lines.retain(|line| next_steps.next() == Some(line.step()) || line.sign != Sign::Context);
 }
 
 /// Returns whether two edited elements only share a position, as their kept members show.

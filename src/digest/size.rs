@@ -24,6 +24,11 @@ pub(super) fn size(node: Node<'_>) -> Size {
     Size::Values(values)
 }
 
+/// Returns whether a value that has one side is likely to be written on one row.
+pub(super) fn fits_a_row(node: Node<'_>) -> bool {
+    weight(node, 110).is_some()
+}
+
 /// Returns roughly the bytes that it takes to write out a value that is wholly kept or gone, if
 /// they are at most `limit`. Nothing past the limit is looked at.
 pub(super) fn weight(node: Node<'_>, limit: usize) -> Option<usize> {

@@ -155,6 +155,12 @@ impl<'a> Node<'a> {
         self.has(Flags::CONFIGURED)
     }
 
+    /// Returns whether this member of a new object is `false`, `0`, empty or unknown, and the
+    /// plan's `configuration` shows that nothing sets it.
+    pub fn is_unconfigured(self) -> bool {
+        self.has(Flags::UNCONFIGURED)
+    }
+
     /// Returns whether this value causes its resource to be replaced. It may look kept, as
     /// when a list becomes a set.
     pub fn forces_replacement(self) -> bool {

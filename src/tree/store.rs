@@ -94,6 +94,7 @@ impl Flags {
     pub(super) const IGNORED: Self = Self(1 << 10);
     pub(super) const HAS_IGNORED: Self = Self(1 << 11);
     pub(crate) const CONFIGURED: Self = Self(1 << 12);
+    pub(crate) const UNCONFIGURED: Self = Self(1 << 13);
     const INHERITED: u16 = Self::HAS_CAUSE.0 | Self::HAS_UNKNOWN.0 | Self::HAS_SECRET.0;
 
     #[must_use]

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod brevity;
 mod causes;
 mod compare;
 mod corpus;

@@ -11,6 +11,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
+use plandiff::digest::Detail;
 
 type Target = fn(&[u8]);
 
@@ -30,6 +31,24 @@ fn confused_plans() {
 #[test]
 fn documents_in_strings() {
     on_random_bytes(targets::documents);
+}
+
+#[test]
+fn broad_edits() {
+    on_random_bytes(targets::broad);
+}
+
+#[test]
+fn broad_edits_make_every_claim_that_stands_for_many_values() {
+    let review = |seed| {
+        let plan = plandiff::Plan::parse(generate::Case::broad(&bytes(seed)).plan().to_string());
+        let diff = plandiff::diff(&plan.unwrap(), &plandiff::Options::default()).unwrap();
+        format!("{:?}", plandiff::digest::Digest::new(&[("", &diff)], Detail::Folded).sections)
+    };
+    let claims: String = (0..CASES).map(review).collect();
+    for claim in ["Each(", "Shifted", "Reworded", "Respaced(Spacing", "Folded(Default", "Parts"] {
+        assert!(claims.matches(claim).count() >= 2, "{claim} is hardly made");
+    }
 }
 
 #[test]
@@ -61,11 +80,15 @@ fn past_findings_stay_fixed() {
 
 fn on_random_bytes(target: Target) {
     for seed in 0..cases() {
-        let mut rng = Rng::with_seed(seed);
-        let mut bytes = vec![0; rng.usize(..2000)];
-        rng.fill(&mut bytes);
-        run(&format!("seed {seed}"), target, &bytes);
+        run(&format!("seed {seed}"), target, &bytes(seed));
     }
+}
+
+fn bytes(seed: u64) -> Vec<u8> {
+    let mut rng = Rng::with_seed(seed);
+    let mut bytes = vec![0; rng.usize(..2000)];
+    rng.fill(&mut bytes);
+    bytes
 }
 
 /// Tries each small file as it is, and then with one value or key in place of another.

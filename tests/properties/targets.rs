@@ -37,6 +37,11 @@ pub fn documents(bytes: &[u8]) {
     });
 }
 
+/// Builds a plan with one edit in many places, and with encoded parts and unset defaults.
+pub fn broad(bytes: &[u8]) {
+    check::case(&Case::broad(bytes));
+}
+
 /// Builds plans in which a secret flows from a mark in the state, the configuration or another
 /// plan to an unmarked copy, and confuses the kinds in some.
 pub fn flows(bytes: &[u8]) {

@@ -3,6 +3,7 @@
 use super::{Scope, Selector, is_one_sided};
 use crate::digest::blank::{is_blank, is_default, is_no_blocks};
 use crate::digest::context::Siblings;
+use crate::digest::size::fits_a_row;
 use crate::digest::{Claim, Line, Move, Remark, Sign};
 use crate::tree::{Edit, Node, Shape, Step};
 
@@ -49,6 +50,10 @@ impl<'a> Selector<'a> {
             && scope.is_in_old
             && has_many_defaults(object)
             && !object.children().all(is_blank);
+        let folds_unconfigured = !self.shows_defaults
+            && object.children().any(Node::is_unconfigured)
+            && (self.path.is_empty() || !fits_a_row(object));
+        let scope = Scope { folds_unconfigured, ..scope };
         let mut is_complete = true;
         for member in object.children() {
             let is_unset = member.is_null() && shape == Shape::Object || is_no_blocks(member);

@@ -27,14 +27,16 @@ impl Selector<'_> {
             None
         } else if node.contains_unknown() {
             self.is_computed(node, scope).then_some(Fold::Unknown)
+        } else if step.key().is_some() && is_blank() {
+            Some(Fold::Blank)
         } else {
-            (step.key().is_some() && is_blank()).then_some(Fold::Blank)
+            (scope.folds_unconfigured && node.is_unconfigured()).then_some(Fold::Default)
         }
     }
 
     fn is_computed(&self, node: Node<'_>, scope: Scope) -> bool {
         match node.content() {
-            Content::Unknown { before: None } => scope.folds_unknown,
+            Content::Unknown { before: None } => scope.folds_unknown || node.is_unconfigured(),
             Content::Unknown { .. } if self.suspects_unknown || node.is_configured_unknown() => {
                 false
             }
@@ -60,6 +62,7 @@ pub(super) fn has_few_unknowns_inside(attribute: Node<'_>) -> bool {
 #[derive(Default)]
 pub(super) struct Tallies<'a> {
     blank: Vec<(Option<Step<'a>>, Tally)>,
+    defaults: Vec<(Option<Step<'a>>, Tally)>,
     unknown: Vec<(Option<Step<'a>>, Tally)>,
 }
 
@@ -67,6 +70,7 @@ impl<'a> Tallies<'a> {
     pub(super) fn count(&mut self, fold: Fold, path: &[Step<'a>]) {
         let tallies = match fold {
             Fold::Blank => &mut self.blank,
+            Fold::Default => &mut self.defaults,
             Fold::Unknown => &mut self.unknown,
         };
         let attribute = path.first().copied();
@@ -83,10 +87,17 @@ impl<'a> Tallies<'a> {
         self.unknown.iter().map(|(_, tally)| tally.count).sum()
     }
 
+    pub(super) fn defaults(&self) -> usize {
+        self.defaults.iter().map(|(_, tally)| tally.count).sum()
+    }
+
     pub(super) fn into_lines(self, root: Node<'a>) -> impl Iterator<Item = Line<'a>> {
         let blank = if root.edit() == Edit::Create { Sign::Create } else { Sign::Update };
-        let folds =
-            [(Fold::Blank, blank, self.blank), (Fold::Unknown, Sign::Unknown, self.unknown)];
+        let folds = [
+            (Fold::Blank, blank, self.blank),
+            (Fold::Default, Sign::Create, self.defaults),
+            (Fold::Unknown, Sign::Unknown, self.unknown),
+        ];
         folds.into_iter().filter(|fold| !fold.2.is_empty()).map(move |(fold, sign, tallies)| {
             let tallies = tallies.into_iter().map(|(_, tally)| tally).collect();
             Line::remarking(root, sign, Remark::Folded(fold, tallies))

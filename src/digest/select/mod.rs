@@ -3,11 +3,12 @@
 mod collections;
 mod documents;
 mod fold;
+mod texts;
 
 use self::fold::{Tallies, has_few_unknowns_inside};
 use super::size::{size, weight};
-use super::{Claim, Detail, Line, Remark, Sign, Size, context, passages, repeat};
-use crate::tree::{Action, Change, Content, Edit, Mode, Node, Step, Syntax};
+use super::{Claim, Detail, Line, Remark, Sign, Size, context, each, repeat, reword};
+use crate::tree::{Action, Change, Content, Edit, Encoding, Mode, Node, Step, Syntax};
 
 /// Where an update has only unknown values and at most this many, their old values are shown.
 const MOST_SUSPECTS: usize = 8;
@@ -35,13 +36,21 @@ pub(super) fn lines(change: &Change, detail: Detail) -> Vec<Line<'_>> {
         selector = Selector { is_expanded, suspects_unknown: true, ..Selector::default() };
         lines = selector.root(root);
     }
+    // One value takes no more room than its name in a fold.
+    if selector.tallies.defaults() == 1 {
+        selector = Selector { tallies: Tallies::default(), shows_defaults: true, ..selector };
+        lines = selector.root(root);
+    }
     if is_output && is_update && root.edit() == Edit::Delete {
         return lines.pop().map(|old| superseded(root, Sign::Update, old)).into_iter().collect();
     }
     if !is_expanded && !is_output {
         repeat::fold(&mut lines);
+        each::fold(&mut lines);
+        reword::fold(&mut lines, root);
     }
-    lines.sort_by_key(|line| !line.node.contains_cause());
+    lines
+        .sort_by_key(|line| line.remark().is_some_and(is_rewording) || !line.node.contains_cause());
     lines.extend(selector.tallies.into_lines(root));
     if is_update && root.edit() == Edit::Keep && lines.is_empty() && !root.contains_ignored() {
         let remark = Remark::NoDifference { has_secrets: root.contains_secret() };
@@ -63,6 +72,7 @@ struct Selector<'a> {
     is_expanded: bool,
     /// Whether any old value that becomes unknown may do so through the configuration.
     suspects_unknown: bool,
+    shows_defaults: bool,
     path: Vec<Step<'a>>,
     tallies: Tallies<'a>,
 }
@@ -85,6 +95,8 @@ struct Scope {
     folds_unknown: bool,
     /// Whether `""` and `[]` are a provider's defaults, though the parent is new.
     folds_defaults: bool,
+    /// Whether the parent takes several rows, so that it is shorter without its unconfigured members.
+    folds_unconfigured: bool,
 }
 
 impl<'a> Selector<'a> {
@@ -164,10 +176,13 @@ impl<'a> Selector<'a> {
             out.push(Line::remarking(node, sign, Remark::Recoded(recoding)));
         }
         let claim = match content {
+            Content::Collection(_) if node.step() == Step::Document(Encoding::Parts) => {
+                self.parts(node, scope)?
+            }
             Content::Collection(shape) => self.collection(node, shape, scope, out)?,
             Content::Embedded { .. } => self.document(node, scope, out)?,
             Content::Retyped { before, after } => self.retyped(before, after, scope),
-            Content::Lines(_) => Claim::Text(passages::of_lines(node, self.is_expanded)),
+            Content::Lines(_) => self.text(node, out)?,
             Content::Unknown { before } => return Some(self.unknown(node, before, scope)),
             _ => Claim::Value,
         };
@@ -204,6 +219,10 @@ impl<'a> Selector<'a> {
             None => Claim::Inside { lines, is_whole: false },
         }
     }
+}
+
+fn is_rewording(remark: &Remark<'_>) -> bool {
+    matches!(remark, Remark::Reworded(_))
 }
 
 fn is_one_sided(node: Node<'_>) -> bool {

@@ -4,7 +4,8 @@ use super::inline;
 use super::row::{Role, Row, WIDTH};
 use super::texts::{self, Spelling, Words};
 use super::wording::{self, UNKNOWN};
-use crate::digest::{Claim, Line, Remark, Sign};
+use crate::digest::{Claim, Each, Line, Remark, Rewording, Sign};
+use crate::escape;
 use crate::tree::{Content, Data, Encoding, Scalar, Sides, Text, Value};
 
 /// A path is repeated on its children's rows, and not given its own, up to this many bytes.
@@ -48,9 +49,14 @@ struct At<'p> {
 
 impl Layout {
     /// Adds the rows of `line`, whose parent's path is `path`.
-    fn line(&mut self, line: &Line<'_>, path: &mut String, mut indent: Indent) {
+    fn line(&mut self, line: &Line<'_>, path: &mut String, indent: Indent) {
         let length = path.len();
         line.step().push_to(path);
+        self.claim(line, path, indent);
+        path.truncate(length);
+    }
+
+    fn claim(&mut self, line: &Line<'_>, path: &mut String, mut indent: Indent) {
         indent.is_cause |= line.is_cause;
         let at = At { path, indent };
         match &line.claim {
@@ -68,7 +74,6 @@ impl Layout {
             }
             Claim::Remark(remark) => self.remark(line, remark, at),
         }
-        path.truncate(length);
     }
 
     /// Adds a value that has one side as one row, if it fits.
@@ -121,6 +126,9 @@ impl Layout {
     fn value(&mut self, line: &Line<'_>, at: At<'_>) {
         let row = || at.assignment(line.sign);
         let row = match line.node.content() {
+            Content::Scalar(Sides::Kept(kept)) if line.sign == Sign::Context => {
+                row().write(Role::Note, |out| kept.push_to(out))
+            }
             Content::Scalar(sides) => return self.scalar(sides, at),
             Content::Hidden(hidden) => row()
                 .with(Role::Note, Text::PLACEHOLDER)
@@ -192,9 +200,13 @@ impl Layout {
                 let size = inline::value(line, usize::MAX).unwrap_or_default();
                 at.assignment(line.sign).with(Role::Old, &size)
             }
+            Remark::Each(each) => return self.each(each, &wording::remark(remark, line.node), at),
+            Remark::Reworded(rewording) => {
+                return self.rewording(rewording, &wording::remark(remark, line.node), at);
+            }
             Remark::Folded(fold, tallies) => Row::new(at.indent.depth, line.sign)
                 .with(Role::Plain, &wording::fold(*fold, tallies))
-                .with(Role::Note, &wording::folded_names(tallies)),
+                .with(Role::Note, &wording::folded_names(*fold, tallies)),
             _ => {
                 let role =
                     if *remark == Remark::UnseenDifference { Role::Cause } else { Role::Note };
@@ -205,6 +217,54 @@ impl Layout {
             }
         };
         self.push(row, at);
+    }
+
+    /// Adds the edits of many elements under a `*`, with `which` elements they are.
+    fn each(&mut self, each: &Each<'_>, which: &str, at: At<'_>) {
+        let follows_document = at.path.ends_with(')');
+        let star = match each.line.step().key() {
+            Some(_) if follows_document => " *",
+            Some(_) if at.path.is_empty() => "*",
+            Some(_) => ".*",
+            None if follows_document => " [*]",
+            None => "[*]",
+        };
+        let path = [at.path, star].concat();
+        let (at, first) = (At { path: &path, ..at }, self.rows.len());
+        let unlabelled = |depth| Indent { depth, is_cause: false };
+        let with_which = |row: Row| row.with(Role::Note, "  ").with(Role::Note, which);
+        if is_one_value(&each.line) {
+            self.claim(&each.line, &mut path.clone(), unlabelled(at.indent.depth));
+            let mut rows = self.rows.split_off(first).into_iter();
+            if let (Some(row), None) = (rows.next(), rows.next())
+                && row.text().len() + which.len() <= WIDTH
+            {
+                return self.push(with_which(row), at);
+            }
+        }
+        self.push(with_which(at.heading(Sign::Update)), at);
+        self.claim(&each.line, &mut String::new(), unlabelled(at.indent.depth + 1));
+    }
+
+    /// Adds the two words, and under them the new values, as many to a row as fit.
+    fn rewording(&mut self, rewording: &Rewording<'_>, counted: &str, at: At<'_>) {
+        let heading = Row::new(at.indent.depth, Sign::Update)
+            .with(Role::Note, wording::EACH)
+            .write(Role::Old, |out| escape::push_quoted(out, rewording.from))
+            .with(Role::Plain, " -> ")
+            .write(Role::New, |out| escape::push_quoted(out, rewording.to));
+        self.rows.push(heading.with(Role::Note, counted));
+        for (path, value) in &rewording.values {
+            let length = path.as_str().len() + value.len() + r#",  = """#.len();
+            let has_room =
+                |row: &mut Row| row.depth() > at.indent.depth && row.text().len() + length <= WIDTH;
+            let row = match self.rows.pop_if(has_room) {
+                Some(row) => row.with(Role::Plain, ", "),
+                None => Row::new(at.indent.depth + 1, Sign::Update),
+            };
+            let row = row.with(Role::Plain, path.as_str()).with(Role::Plain, " = ");
+            self.rows.push(row.write(Role::New, |out| escape::push_quoted(out, value)));
+        }
     }
 
     fn push(&mut self, row: Row, at: At<'_>) {
@@ -230,6 +290,15 @@ impl At<'_> {
             .sized(self.path.len() + USUAL_VALUE)
             .with(Role::Plain, self.path)
             .with(Role::Plain, if self.path.is_empty() { "" } else { " = " })
+    }
+}
+
+/// Returns whether a line leads to a single value, which may then fit one row.
+fn is_one_value(line: &Line<'_>) -> bool {
+    match line.inside() {
+        [only] => is_one_value(only),
+        [] => !matches!(line.remark(), Some(Remark::Each(_))),
+        _ => line.sign != Sign::Update,
     }
 }
 

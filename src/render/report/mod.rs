@@ -31,6 +31,7 @@ mod inline;
 mod layout;
 mod prefaces;
 mod row;
+mod spacing;
 mod table;
 mod texts;
 mod wording;

@@ -36,8 +36,10 @@ pub(super) fn changed(
     for passage in passages {
         match passage {
             Passage::Kept(text) => out.push(plain_row(text, Sign::Context, depth)),
-            Passage::Skipped(lines) => {
-                let remark = format!("... {}", count(*lines, "unchanged line"));
+            Passage::Skipped(lines) | Passage::Respaced(lines) => {
+                let is_kept = matches!(passage, Passage::Skipped(_));
+                let noun = if is_kept { "unchanged line" } else { "more line" };
+                let remark = format!("... {}", count(*lines, noun));
                 out.push(Row::new(depth, Sign::Context).with(Role::Note, &remark));
             }
             Passage::Changed { old, new } if old.len() == new.len() => {

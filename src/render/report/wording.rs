@@ -1,20 +1,24 @@
 //! The English for what a digest says of a value.
 
 use super::row::WIDTH;
-use crate::digest::{Doubts, Fold, Move, Remark, Repeat, Size, Tally};
+use super::spacing;
+use crate::digest::{Doubts, Each, Fold, Move, Remark, Repeat, Rewording, Size, Tally};
 use crate::escape;
 use crate::plural::{self, count};
-use crate::tree::{Edit, Encoding, Hidden, Node, Path, Recoding, Value};
+use crate::tree::{Edit, Encoding, Hidden, Label, Node, Path, Recoding, Step, Value};
 
 pub(super) const UNKNOWN: &str = "(known after apply)";
 pub(super) const WRITE_ONLY: &str = "(write-only)";
 pub(super) const CAUSE: &str = "  # forces replacement";
 pub(super) const IN_PLACE_OF: &str = ", in place of:";
+pub(super) const EACH: &str = "each ";
 /// Stands for the empty path.
 pub(super) const ROOT: &str = "(value)";
 
 /// The most bytes that the names of folded values take.
 const MOST_LISTED: usize = 3 * WIDTH / 2;
+/// The same for defaults, whose fold keeps to one row.
+const MOST_DEFAULTS_LISTED: usize = WIDTH / 3;
 /// A reordering of more elements is only counted.
 const MOST_MOVES: usize = 12;
 
@@ -27,10 +31,20 @@ pub(super) fn remark(remark: &Remark<'_>, node: Node<'_>) -> String {
             return format!("{subject}moves from position {from} to {to}");
         }
         Remark::Reordered(moves) => return reordering(moves),
-        Remark::Repeat(repeat) => return self::repeat(repeat),
+        Remark::Repeat(repeat) => return self::repeat(repeat, node.edit()),
+        Remark::Respaced(spacing) => return spacing::sentence(spacing),
+        Remark::Each(each) => return elements(each),
+        Remark::Shifted { by, to } => {
+            let to: Vec<_> = to.iter().map(i64::to_string).collect();
+            let way = if *by > 0 { "rises" } else { "falls" };
+            return format!("{way} by {}, to {}", by.unsigned_abs(), to.join(", "));
+        }
+        Remark::Reworded(Rewording { values, .. }) => {
+            return format!(" in {}:", count(values.len(), "value"));
+        }
         Remark::Large { size, .. } => return self::size(*size),
         Remark::Folded(fold, tallies) => {
-            return self::fold(*fold, tallies) + &folded_names(tallies);
+            return self::fold(*fold, tallies) + &folded_names(*fold, tallies);
         }
         Remark::PartlyUnknown => "partly known after apply",
         Remark::Recoded(Recoding::FromJson) => "was json, and no longer parses as json",
@@ -64,8 +78,31 @@ fn reordering(moves: &[Move]) -> String {
     format!("{sentence}: position {}", moves.join(", "))
 }
 
-fn repeat(repeat: &Repeat<'_>) -> String {
-    let mut words = "the same change as ".to_owned();
+/// Returns `in 5 elements: [0..3], [7]`.
+fn elements(each: &Each<'_>) -> String {
+    let is_keyed = each.line.step().key().is_some();
+    let counted = count(each.steps.len(), if is_keyed { "member" } else { "element" });
+    let position = |step: &Step<'_>| match step {
+        Step::Index { label: Label::Position, .. } => step.index(),
+        _ => None,
+    };
+    if each.is_all {
+        return format!("in all {counted}");
+    }
+    let runs = each.steps.chunk_by(|a, b| position(a).is_some_and(|a| position(b) == Some(a + 1)));
+    let names = runs.map(|run| match run {
+        [first, .., last] => {
+            let [first, last] = [first, last].map(|step| step.index().unwrap_or_default());
+            format!("[{first}..{last}]")
+        }
+        _ => Path::new(run).as_str().to_owned(),
+    });
+    format!("in {counted}: {}", names.collect::<Vec<_>>().join(", "))
+}
+
+fn repeat(repeat: &Repeat<'_>, edit: Edit) -> String {
+    let mut words =
+        if edit == Edit::Create { "the same as " } else { "the same change as " }.to_owned();
     escape::push_key(&mut words, repeat.original);
     if !repeat.exceptions.is_empty() {
         words.extend([", except at ", &plural::list(repeat.exceptions.iter().map(Path::as_str))]);
@@ -101,15 +138,17 @@ pub(super) fn size(size: Size) -> String {
 pub(super) fn fold(fold: Fold, tallies: &[Tally]) -> String {
     let what = match fold {
         Fold::Blank => "null or empty",
+        Fold::Default => "false, 0 or empty by default",
         Fold::Unknown => "known after apply",
     };
     format!("{} {what}: ", total(tallies))
 }
 
 /// Returns the rest of it.
-pub(super) fn folded_names(mut tallies: &[Tally]) -> String {
+pub(super) fn folded_names(fold: Fold, mut tallies: &[Tally]) -> String {
+    let room = if fold == Fold::Default { MOST_DEFAULTS_LISTED } else { MOST_LISTED };
     let mut names = String::new();
-    while let Some((tally, rest)) = tallies.split_first().filter(|_| names.len() <= MOST_LISTED) {
+    while let Some((tally, rest)) = tallies.split_first().filter(|_| names.len() <= room) {
         names.push_str(if names.is_empty() { "" } else { ", " });
         let paths = tally.paths.iter().map(Path::as_str).collect::<Vec<_>>().join(", ");
         if tally.count == 1 || tally.count == tally.paths.len() && paths.len() <= WIDTH {

@@ -7,6 +7,7 @@ mod inert;
 mod leaks;
 mod records;
 mod reorder;
+mod replay;
 mod review;
 mod tree;
 mod truth;

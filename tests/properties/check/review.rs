@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use plandiff::digest::{Claim, Detail, Digest, Group, Line, Sign};
+use plandiff::digest::{Claim, Detail, Digest, Group, Line, Remark, Sign};
 use plandiff::render::report::{Report, Row, Table};
 use plandiff::tree::{Change, Diff, Label, Path, Scalar, Step};
 use plandiff::{Filter, Options, Plan};
@@ -120,7 +120,7 @@ fn prints_every_line(digest: &Digest<'_>) {
     for (group, printed) in digest.sections.iter().flat_map(|it| &it.groups).zip(printed) {
         let rows: Vec<_> = printed.parts.iter().flat_map(|part| &part.rows).collect();
         for line in group.parts.iter().flat_map(|part| &part.lines) {
-            line.visit(|steps, line| assert!(is_printed(steps, line, &rows), "{line:?}:\n{text}"));
+            assert!(is_all_printed(line, &[], &rows), "{line:?}:\n{text}");
         }
         for row in rows {
             let sign = if printed.only_value().is_some() { "" } else { row.sign().symbol() };
@@ -147,6 +147,23 @@ fn prints_every_entry(group: &Group<'_>, table: &Table, text: &str) {
         assert!(text.lines().any(is_its), "{entry:?}:\n{text}");
         assert!(entry.rows.iter().all(|row| text.contains(row.text())), "{entry:?}:\n{text}");
     }
+}
+
+fn is_all_printed<'a>(line: &Line<'a>, outer: &[Step<'a>], rows: &[&Row]) -> bool {
+    let mut holds = true;
+    line.visit(|steps, line| {
+        let steps = [outer, steps].concat();
+        let has = |text: &str| rows.iter().any(|row| row.text().contains(text));
+        holds &= match line.remark() {
+            Some(Remark::Each(each)) => is_all_printed(&each.line, &steps, rows),
+            Some(Remark::Shifted { to, .. }) => to.iter().all(|it| has(&it.to_string())),
+            Some(Remark::Reworded(it)) => {
+                it.values.iter().all(|(path, _)| has(&format!("{path} = ")))
+            }
+            _ => is_printed(&steps, line, rows),
+        };
+    });
+    holds
 }
 
 fn is_printed(steps: &[Step<'_>], line: &Line<'_>, rows: &[&Row]) -> bool {

@@ -4,7 +4,7 @@ use plandiff::Policy;
 use plandiff::tree::{Change, Content, Edit, Encoding, Node, Scalar, Shape, Sides, Step, Text};
 use serde_json::{Value, json};
 
-use crate::generate::{Data, Entry, Format, Item};
+use crate::generate::{Data, Entry, Format, Item, WRITTEN};
 
 #[derive(Clone, Copy)]
 pub(super) struct Rules {
@@ -64,6 +64,12 @@ impl Rules {
         assert!(!is_known || !node.contains_unknown(), "{}", wrong("unknown for no reason"));
         assert!(edit != Edit::Create || self.is_unset(before), "{}", wrong("not new"));
         assert!(edit != Edit::Delete || self.is_unset(after), "{}", wrong("not gone"));
+        if node.step().key().is_some_and(|key| key.starts_with(WRITTEN)) {
+            node.visit(|_, inside| {
+                assert!(!inside.is_unconfigured(), "{}", wrong("taken for a default"));
+                true
+            });
+        }
         let before = before.filter(|_| edit != Edit::Create);
         let after = after.filter(|_| edit != Edit::Delete);
 
@@ -91,6 +97,7 @@ impl Rules {
             Content::Embedded { encoding, text, inner } => {
                 self.embedded(encoding, inner, before, after);
                 self.are_sides(text.map(Scalar::String), before, after)
+                    && (encoding != Encoding::Parts || is_made_of_its_parts(node, inner))
             }
             Content::Retyped { before: old, after: new } => {
                 self.node(old, before, None);
@@ -217,6 +224,20 @@ impl Rules {
             && is(sides.after(), after)
             && is_same == matches!(sides, Sides::Kept(_))
     }
+}
+
+/// Returns whether each side's parts, put in the places of their numbers, give its string.
+fn is_made_of_its_parts(string: Node<'_>, parts: Node<'_>) -> bool {
+    let is_whole = |side| {
+        let pieces = parts.children().filter_map(|it| Some((it.step(), it.side(side)?.as_str()?)));
+        let joined = pieces.fold(None, |text: Option<String>, (step, piece)| {
+            let number = format!("(part {})", step.index().unwrap());
+            Some(text.map_or_else(|| piece.to_owned(), |text| text.replacen(&number, piece, 1)))
+        });
+        joined.as_deref() == string.side(side).and_then(|it| it.as_str())
+    };
+    string.contains_secret()
+        || is_whole(plandiff::tree::Side::Before) && is_whole(plandiff::tree::Side::After)
 }
 
 /// Returns whether the child is kept, and does not just come or go with its parent.

@@ -10,6 +10,8 @@ use plandiff::tree::{
     Action, Change, Content, Data, Diff, Edit, Mode, Node, Path, Recoding, Scalar, Step, Value,
 };
 
+use super::replay;
+
 /// Checks each address against its own tree, whichever address or plan its lines were made from.
 pub(super) fn digest(digest: &Digest<'_>) {
     let mut listed = 0;
@@ -115,8 +117,16 @@ fn is_only_the_same_if_it_is(group: &Group<'_>) {
 /// A line at some path, which may be there by way of a repeat.
 struct Entry<'l, 'a> {
     line: &'l Line<'a>,
-    is_repeated: bool,
+    origin: Origin,
     is_used: bool,
+}
+
+/// How a line comes to be at a path.
+#[derive(Clone, Copy, Default)]
+struct Origin {
+    is_repeated: bool,
+    /// Which element this is, of those that have the line.
+    nth: usize,
 }
 
 #[derive(Default)]
@@ -127,6 +137,8 @@ struct Audit<'l, 'a> {
     blank: Vec<Path>,
     /// How many of the blank ones are no members of a new or removed value, and so must be counted.
     blank_edits: usize,
+    /// The paths of the unconfigured values that have no line, and how many are not blank too.
+    defaults: (Vec<Path>, usize),
     doubts_folded: bool,
     /// A follower's cause may be named only in its note and its fold.
     is_follower: bool,
@@ -139,15 +151,25 @@ impl<'l, 'a> Audit<'l, 'a> {
         }
         let mut audit = Self { is_follower, ..Self::default() };
         for line in lines {
-            audit.index(line, &Path::default(), &[], false);
+            audit.index(line, &Path::default(), &[], Origin::default());
             if let Some(Remark::Repeat(repeat)) = line.remark() {
                 audit.doubts_folded |= repeat.doubts.folded;
                 let attribute = Path::new(&[line.step()]);
                 let exceptions: Vec<_> =
                     repeat.exceptions.iter().map(|it| join(&attribute, &it.steps())).collect();
                 let originals = lines.iter().filter(|it| it.step() == Step::Key(repeat.original));
-                for original in originals.filter(|it| it.remark().is_none()) {
-                    audit.index_at(original, &attribute, &exceptions, true);
+                let origin = Origin { is_repeated: true, nth: 0 };
+                for original in
+                    originals.filter(|it| matches!(it.remark(), None | Some(Remark::Each(_))))
+                {
+                    audit.index_at(original, &attribute, &exceptions, origin);
+                }
+                for (line, path) in lines.iter().flat_map(|&it| reworded(it)) {
+                    if let [Step::Key(key), inside @ ..] = &path.steps()[..]
+                        && *key == repeat.original
+                    {
+                        audit.add(line, &join(&attribute, inside), &exceptions, origin);
+                    }
                 }
             }
         }
@@ -184,42 +206,83 @@ impl<'l, 'a> Audit<'l, 'a> {
                 Some(Remark::Folded(fold, tallies)) if *fold == kind => Some(tallies),
                 _ => None,
             });
-            let unshown = if kind == Fold::Unknown { &audit.unknown } else { &audit.blank };
+            let unshown = match kind {
+                Fold::Unknown => &audit.unknown,
+                Fold::Default => &audit.defaults.0,
+                _ => &audit.blank,
+            };
             let tallies: Vec<_> = tallies.flatten().collect();
             let mut named = tallies.iter().flat_map(|tally| &tally.paths);
             assert!(named.all(|path| unshown.contains(path)), "a fold is untrue: {}", shown());
             tallies.iter().map(|tally| tally.count).sum::<usize>()
         };
         assert_eq!(counted(Fold::Unknown), audit.unknown.len(), "{}", shown());
+        let defaults = audit.defaults.1..=audit.defaults.0.len();
+        assert!(defaults.contains(&counted(Fold::Default)), "{defaults:?} defaults: {}", shown());
         let blank = audit.blank_edits..=audit.blank.len();
         assert!(blank.contains(&counted(Fold::Blank)), "{blank:?} are blank: {}", shown());
     }
 
-    fn index(&mut self, line: &'l Line<'a>, parent: &Path, exceptions: &[Path], is_repeated: bool) {
-        self.index_at(line, &join(parent, &[line.step()]), exceptions, is_repeated);
+    fn index(&mut self, line: &'l Line<'a>, parent: &Path, exceptions: &[Path], origin: Origin) {
+        self.index_at(line, &join(parent, &[line.step()]), exceptions, origin);
     }
 
-    fn index_at(
+    fn index_at(&mut self, line: &'l Line<'a>, path: &Path, exceptions: &[Path], origin: Origin) {
+        if let Some(Remark::Reworded(_)) = line.remark() {
+            return reworded(line).for_each(|(_, path)| _ = self.add(line, path, &[], origin));
+        }
+        if line.sign == Sign::Context || !self.add(line, path, exceptions, origin) {
+            return;
+        }
+        match (&line.claim, line.remark()) {
+            (Claim::Superseded(old), _) => self.index_at(old, path, exceptions, origin),
+            (_, Some(Remark::Each(each))) => {
+                assert_eq!(each.is_all, each.steps.len() == line.node.children().count());
+                for (nth, &step) in each.steps.iter().enumerate() {
+                    let origin = Origin { nth, ..origin };
+                    self.index_at(&each.line, &join(path, &[step]), exceptions, origin);
+                }
+            }
+            _ => line.inside().iter().for_each(|it| self.index(it, path, exceptions, origin)),
+        }
+    }
+
+    /// Puts a line at `path` unless that is excepted, and returns whether it did.
+    fn add(
         &mut self,
         line: &'l Line<'a>,
         path: &Path,
         exceptions: &[Path],
-        is_repeated: bool,
-    ) {
+        origin: Origin,
+    ) -> bool {
         let is_excepted = exceptions.iter().any(|it| is_within(path.as_str(), it.as_str()));
-        if is_excepted || line.sign == Sign::Context && is_repeated {
-            return;
-        }
-        self.entries.entry(path.to_string()).or_default().push(Entry {
-            line,
-            is_repeated,
-            is_used: false,
+        let entry = (!is_excepted).then_some(Entry { line, origin, is_used: false });
+        self.entries.entry(path.to_string()).or_default().extend(entry);
+        !is_excepted
+    }
+
+    /// Returns whether what is said once of many places, or of a whole text, gives this change.
+    fn is_replayed(&mut self, node: Node<'_>, path: &Path) -> bool {
+        let entries = self.entries.get_mut(path.as_str()).map_or(&mut [][..], Vec::as_mut_slice);
+        let passages = entries.iter().find_map(|it| match &it.line.claim {
+            Claim::Text(passages) => Some(passages.as_slice()),
+            _ => None,
         });
-        match &line.claim {
-            _ if line.sign == Sign::Context => {}
-            Claim::Superseded(old) => self.index_at(old, path, exceptions, is_repeated),
-            _ => line.inside().iter().for_each(|it| self.index(it, path, exceptions, is_repeated)),
+        let holds = |entry: &Entry<'_, '_>| match entry.line.remark() {
+            Some(Remark::Shifted { by, to }) => {
+                replay::shift(node, *by, to.get(entry.origin.nth).copied())
+            }
+            Some(Remark::Reworded(rewording)) => replay::rewording(node, rewording),
+            Some(Remark::Respaced(spacing)) => {
+                replay::spacing(node, spacing, passages.unwrap_or_default())
+            }
+            _ => false,
+        };
+        let is_replayed = entries.iter().any(holds);
+        for entry in entries.iter_mut().filter(|_| is_replayed) {
+            entry.is_used |= holds(entry) || matches!(entry.line.claim, Claim::Text(_));
         }
+        is_replayed
     }
 
     /// Returns whether a line at `path` passes `test`, and marks those that do.
@@ -238,7 +301,9 @@ impl<'l, 'a> Audit<'l, 'a> {
             (_, Edit::Delete) => Sign::Delete,
             _ => Sign::Update,
         };
-        if sign == Sign::Delete && self.is_repeat_of_less(node, path) {
+        if sign == Sign::Delete && self.is_repeat_of_less(node, path)
+            || sign == Sign::Update && self.is_replayed(node, path)
+        {
             return Ok(());
         }
         // A document that is given as text has the lines of its values as well.
@@ -260,6 +325,13 @@ impl<'l, 'a> Audit<'l, 'a> {
             {
                 self.unknown.push(path.clone());
                 return Ok(());
+            }
+            if node.is_unconfigured() && (is_blank(node) || is_zero(node)) {
+                self.defaults.0.push(path.clone());
+                if is_zero(node) {
+                    self.defaults.1 += 1;
+                    return Ok(());
+                }
             }
             if is_blank(node)
                 && node.step().index().is_none()
@@ -291,12 +363,14 @@ impl<'l, 'a> Audit<'l, 'a> {
     /// or is shown where it is not. The repeat must then admit that folded values may differ.
     fn is_repeat_of_less(&mut self, node: Node<'_>, path: &Path) -> bool {
         let entries = self.entries.get(path.as_str()).map_or(&[][..], Vec::as_slice);
-        let is_covered =
-            entries.iter().filter(|it| it.line.sign == Sign::Delete).all(|it| it.is_repeated)
-                && entries.iter().any(|it| {
-                    it.line.sign == Sign::Delete
-                        && (self.doubts_folded || it.line.node.before() == node.before())
-                });
+        let is_covered = entries
+            .iter()
+            .filter(|it| it.line.sign == Sign::Delete)
+            .all(|it| it.origin.is_repeated)
+            && entries.iter().any(|it| {
+                it.line.sign == Sign::Delete
+                    && (self.doubts_folded || it.line.node.before() == node.before())
+            });
         for (_, entries) in
             self.entries.iter_mut().filter(|it| is_covered && is_within(it.0, path.as_str()))
         {
@@ -346,6 +420,19 @@ impl<'l, 'a> Audit<'l, 'a> {
         }
         is_told.then_some(()).ok_or(format!("a remark on `{path}` is missing"))
     }
+}
+
+fn reworded<'l, 'a>(line: &'l Line<'a>) -> impl Iterator<Item = (&'l Line<'a>, &'l Path)> {
+    let values = match line.remark() {
+        Some(Remark::Reworded(rewording)) => rewording.values.as_slice(),
+        _ => &[],
+    };
+    values.iter().map(move |(path, _)| (line, path))
+}
+
+fn is_zero(node: Node<'_>) -> bool {
+    let new = node.after().and_then(Value::scalar);
+    node.before().is_none() && matches!(new, Some(Scalar::Bool(false) | Scalar::Number("0")))
 }
 
 /// Returns whether `line` gives the change of `node` without further lines.
@@ -408,13 +495,12 @@ fn measure(node: Node<'_>) -> Size {
 }
 
 fn claims_a_change(line: &Line<'_>) -> bool {
-    use Remark::{Large, Moved, OnlyLayout, PartlyUnknown, Recoded, Reordered};
+    use Remark::{Each, Folded, NoDifference, Repeat, UnseenDifference};
 
     match line.remark() {
-        Some(it) => matches!(
-            it,
-            Large { .. } | Moved(_) | OnlyLayout(_) | PartlyUnknown | Recoded(_) | Reordered(_)
-        ),
+        Some(it) => {
+            !matches!(it, Each(_) | Folded(..) | NoDifference { .. } | Repeat(_) | UnseenDifference)
+        }
         None => matches!(line.claim, Claim::Value | Claim::Text(_)),
     }
 }

@@ -1,5 +1,6 @@
 //! Makes plans from a fuzzer's bytes, and remembers what a right diff of them must say.
 
+mod broad;
 mod change;
 mod choices;
 mod document;
@@ -14,6 +15,7 @@ mod secret;
 mod text;
 mod value;
 
+pub(crate) use broad::WRITTEN;
 pub(crate) use document::Format;
 pub(crate) use entry::{Entry, Section};
 pub(crate) use flow::{Flow, ORDINARY};

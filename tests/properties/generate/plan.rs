@@ -74,8 +74,13 @@ impl Case {
         if may_hide {
             add_variable(&mut envelope, secret.into());
         }
+        Self::of(vec![entry], envelope, may_hide)
+    }
+
+    /// Makes a well-formed plan without a schema, which hides nothing but planted secrets.
+    pub(super) fn of(entries: Vec<Entry>, envelope: Value, may_hide: bool) -> Self {
         Self {
-            entries: vec![entry],
+            entries,
             schema: None,
             is_confused: false,
             may_hide,
@@ -111,7 +116,7 @@ impl Case {
     }
 }
 
-fn add_variable(envelope: &mut Value, value: Value) {
+pub(super) fn add_variable(envelope: &mut Value, value: Value) {
     envelope["configuration"]["root_module"]["variables"]["v"] =
         json!({"sensitive": true, "default": value});
     envelope["variables"]["v"]["value"] = value;

@@ -167,7 +167,7 @@ impl Generator<'_> {
         }
     }
 
-    fn line(&mut self) -> String {
+    pub(super) fn line(&mut self) -> String {
         match self.known_secret(8) {
             Some(secret) => self.text_around(&secret),
             None => self.public_text(),
