@@ -139,7 +139,7 @@ fn prints_every_entry(group: &Group<'_>, table: &Table, text: &str) {
     for entry in &table.entries {
         let rows: Vec<_> = entry.cells.iter().flatten().chain(&entry.rows).collect();
         for line in &group.members[entry.member].lines {
-            line.visit(|steps, line| assert!(is_printed(steps, line, &rows), "{line:?}:\n{text}"));
+            assert!(is_all_printed(line, &[], &rows), "{line:?}:\n{text}");
         }
         let has_cells =
             |line: &str| entry.cells.iter().flatten().all(|it| line.contains(it.text()));
