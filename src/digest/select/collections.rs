@@ -32,8 +32,10 @@ impl<'a> Selector<'a> {
             && is_one_sided(node)
             && !node.contains_ignored()
             && !node.is_partly_unknown();
-        // A new block that the provider fills in is told by the fold of its values.
-        let is_told = !lines.is_empty() || is_one_sided(node) && !node.contains_unknown();
+        // A new block that the provider fills in is told by the fold of its values, unless it
+        // needs a line for the label of a cause.
+        let is_left_to_fold = node.contains_unknown() && !node.forces_replacement();
+        let is_told = !lines.is_empty() || is_one_sided(node) && !is_left_to_fold;
         is_told.then_some(Claim::Inside { lines, is_whole })
     }
 
