@@ -1,8 +1,6 @@
-//! The `markdown` and `html` formats, as a CommonMark parser and a browser read them.
+//! The `markdown` and `html` formats, as their source reads. See tests/browser for the page in use.
 #![cfg(test)]
 
-mod browser;
-mod chromium;
 mod comment;
 mod fitting;
 mod markdown;

@@ -15,7 +15,10 @@ pub(crate) fn page(digest: &Digest) -> String {
 }
 
 fn ids(page: &str) -> Vec<&str> {
-    page.split("<h3 id=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
+    page.split("class=\"member\" id=\"")
+        .skip(1)
+        .map(|rest| rest.split('"').next().unwrap())
+        .collect()
 }
 
 #[test]
@@ -37,8 +40,10 @@ fn hostile_text_adds_no_tag() {
     for text in HOSTILE {
         let source = page(&plans::everywhere(text));
         let (_, markup) = source.split_once("</style>").unwrap();
-        let (markup, _) = markup.rsplit_once("<script type=module>").unwrap();
-        for forged in ["<img", "<script", "</script", "<!--", "</code", "<h1>EVIL", "<x:y"] {
+        let (markup, _) = markup.rsplit_once("<script type=\"module\">").unwrap();
+        for forged in
+            ["<img", "<script", "</script", "<!--", "</code", "<h1>EVIL", "<x:y", "=\"doc"]
+        {
             assert!(!markup.contains(forged), "{text}");
         }
         let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.[]%~".contains(&byte);
@@ -49,7 +54,8 @@ fn hostile_text_adds_no_tag() {
 #[test]
 fn the_words_that_differ_are_marked() {
     let source = page(&digest(&plan([update("a.b", "run on port 80", "run on port 443")])));
-    assert!(source.contains("<del class=w>80</del>") && source.contains("<ins class=w>443</ins>"));
+    assert!(source.contains(r#"<del class="w">80</del>"#));
+    assert!(source.contains(r#"<ins class="w">443</ins>"#));
 }
 
 #[test]
@@ -92,8 +98,16 @@ fn a_large_page_is_streamed_in_large_pieces() {
         }
     }
     let mut sizes = Sizes(Vec::new());
-    let digest = digest(&plan([create("a.b", &lines("some", 10_000))]));
+    let digest =
+        digest(&plan((0..100).map(|n| create(&format!("a{n}.b"), &lines(&format!("w{n}"), 100)))));
     plandiff::render::html(&digest, &mut sizes).unwrap();
     sizes.0.pop();
     assert!(sizes.0.len() > 2 && sizes.0.iter().all(|size| (30_000..150_000).contains(size)));
+}
+
+#[test]
+fn a_failed_write_is_reported_as_it_was() {
+    let mut full: &mut [u8] = &mut [0; 100];
+    let error = plandiff::render::html(&digest(&plan([create("a.b", "1")])), &mut full);
+    assert_eq!(error.unwrap_err().kind(), io::ErrorKind::WriteZero);
 }

@@ -1,71 +1,92 @@
 //! The `html` format: a digest, laid out as one page.
+//!
+//! All markup is in `templates/`, which escape every value. The types here are what they show.
 
 mod anchors;
-mod changes;
-mod overview;
+mod assets;
+mod body;
+mod causes;
+mod entries;
+mod kinds;
+mod lines;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use sha2::{Digest as _, Sha256};
+use askama::Template;
 
-use super::markup::escape;
-use super::output::{Color, Output};
-use super::report::Report;
-use super::totals;
+use super::output::CHUNK;
+use super::report::{self, Overview, Report};
+use super::totals::{self, Column};
 use crate::digest::Digest;
+use crate::parallel;
+use entries::Section;
 
-/// Writes a digest as one self-contained HTML page, with search and a filter by action.
+/// So many cards are rendered side by side. More would only hold more of the page in memory.
+const BATCH: usize = 16;
+
+/// Writes a digest as one self-contained HTML page, on which to search, filter and tick off
+/// changes.
 ///
 /// The page loads nothing, runs no script but its own, and can be read with scripts off.
 ///
 /// # Errors
 ///
 /// If `out` fails.
-pub fn html(digest: &Digest<'_>, mut out: impl Write) -> io::Result<()> {
+pub fn html(digest: &Digest<'_>, out: impl Write) -> io::Result<()> {
     let report = &Report::new(digest);
-    let mut out = Output::new(&mut out, Color::Off);
-    let (style, script) =
-        (Asset::new(include_str!("page.css")), Asset::new(include_str!("page.js")));
-    out.format(format_args!(
-        "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
-         <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; \
-         style-src 'sha256-{}'; script-src 'sha256-{}'; base-uri 'none'; form-action 'none'\">\n\
-         <meta name=viewport content=\"width=device-width, initial-scale=1\">\n<title>",
-        style.hash, script.hash
-    ));
-    let title = totals::title(report);
-    push_text(&mut out, &title);
-    out.format(format_args!("</title>\n<style>{}</style>\n<header>\n<h1>", style.text));
-    push_text(&mut out, &title);
-    out.push("</h1>\n");
-    overview::table(report, &mut out);
-    overview::notices(report, &mut out);
-    overview::contents(report, &mut out);
-    out.push("</header>\n");
-    overview::controls(report, &mut out);
-    out.push("<main>\n");
-    changes::sections(report, &mut out);
-    out.format(format_args!("</main>\n<script type=module>{}</script>\n</html>\n", script.text));
-    out.finish()
+    let page = Page {
+        report,
+        headline: totals::title(report),
+        columns: totals::columns(&report.plans),
+        sections: entries::sections(digest, report),
+        is_parallel: digest.is_parallel(),
+    };
+    let mut out = BufWriter::with_capacity(CHUNK, out);
+    page.write_into(&mut out)?;
+    out.flush()
 }
 
-/// A style sheet or a script, with the hash by which the page's policy allows it.
-struct Asset {
-    text: String,
-    hash: String,
+#[derive(Template)]
+#[template(path = "page.html", config = "src/render/html/askama.toml")]
+struct Page<'a> {
+    report: &'a Report,
+    headline: String,
+    columns: Vec<Column>,
+    sections: Vec<Section<'a>>,
+    is_parallel: bool,
 }
 
-impl Asset {
-    fn new(source: &str) -> Self {
-        // A checkout on Windows may have CRLF, and a browser hashes the text with LF.
-        let text = source.replace('\r', "");
-        Self { hash: STANDARD.encode(Sha256::digest(&text)), text }
+/// One number of the totals.
+struct Total {
+    title: &'static str,
+    count: usize,
+}
+
+impl Total {
+    fn class(&self) -> &'static str {
+        if self.count == 0 { "zero" } else { self.title }
     }
 }
 
-fn push_text(out: &mut Output<'_>, text: &str) {
-    // Writing to a `String` cannot fail.
-    let _ = escape(&mut out.text, text);
+impl Page<'_> {
+    /// Returns the markup of each entry of `section`.
+    fn cards(&self, section: &Section<'_>) -> impl Iterator<Item = askama::Result<String>> {
+        let batches = section.entries.chunks(BATCH);
+        batches.flat_map(|batch| parallel::map(self.is_parallel, batch, Template::render))
+    }
+
+    fn totals(&self, plans: &[Overview]) -> Vec<Total> {
+        let total = |column: &Column| Total { title: column.title, count: column.total(plans) };
+        self.columns.iter().map(total).collect()
+    }
+
+    fn totals_of(&self, plan: &Overview) -> Vec<Total> {
+        self.totals(std::slice::from_ref(plan))
+    }
+
+    /// Returns the kinds of change that there are to filter by.
+    fn kinds(&self) -> impl Iterator<Item = &'static str> {
+        let members = || self.sections.iter().flat_map(Section::members);
+        kinds::all().filter(move |kind| members().any(|member| member.kinds.contains(kind)))
+    }
 }
