@@ -1,5 +1,6 @@
 //! The source of the HTML page. These tests need no browser.
 
+use std::fs;
 use std::io::{self, Write};
 
 use plandiff::digest::Digest;
@@ -98,11 +99,22 @@ fn a_large_page_is_streamed_in_large_pieces() {
         }
     }
     let mut sizes = Sizes(Vec::new());
-    let digest =
-        digest(&plan((0..100).map(|n| create(&format!("a{n}.b"), &lines(&format!("w{n}"), 100)))));
+    // Resources of one type might be told together, as one card.
+    let file = |n| {
+        plans::with(
+            create(&format!("a{n}.b"), &lines(&format!("w{n}"), 100)),
+            "type",
+            json!(format!("a{n}")),
+        )
+    };
+    let digest = digest(&plan((0..100).map(file)));
     plandiff::render::html(&digest, &mut sizes).unwrap();
     sizes.0.pop();
-    assert!(sizes.0.len() > 2 && sizes.0.iter().all(|size| (30_000..150_000).contains(size)));
+    assert!(
+        sizes.0.len() > 2 && sizes.0.iter().all(|size| (30_000..150_000).contains(size)),
+        "{:?}",
+        sizes.0
+    );
 }
 
 #[test]
@@ -110,4 +122,49 @@ fn a_failed_write_is_reported_as_it_was() {
     let mut full: &mut [u8] = &mut [0; 100];
     let error = plandiff::render::html(&digest(&plan([create("a.b", "1")])), &mut full);
     assert_eq!(error.unwrap_err().kind(), io::ErrorKind::WriteZero);
+}
+
+/// Returns the digest of each real plan, and its page.
+fn real_pages() -> impl Iterator<Item = (Digest<'static>, String)> {
+    fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/corpus/plans")).unwrap().map(|case| {
+        let plan = fs::read(case.unwrap().path().join("plan.json")).unwrap();
+        let digest = digest(&serde_json::from_slice(&plan).unwrap());
+        let page = page(&digest);
+        (digest, page)
+    })
+}
+
+fn text_of(page: &str) -> String {
+    let (_, main) = page.split_once("<main>").unwrap();
+    let text: String = main.split('<').map(|it| it.split_once('>').map_or(it, |it| it.1)).collect();
+    let entity = |text: String, c: char| text.replace(&format!("&#{};", c as u8), &c.to_string());
+    ['"', '\'', '<', '>', '&'].into_iter().fold(text, entity)
+}
+
+#[test]
+fn the_page_has_every_row_and_its_filters_count_what_the_totals_do() {
+    for (digest, page) in real_pages() {
+        let (report, text) = (Report::new(&digest), text_of(&page));
+        for section in &report.sections {
+            let mut rows: Vec<_> = section.prefaces.iter().flat_map(|it| &it.rows).collect();
+            for group in &section.groups {
+                assert!(group.members.iter().all(|member| text.contains(&member.address)));
+                assert!(group.members.iter().all(|member| text.contains(&member.note)));
+                rows.extend(group.parts.iter().flat_map(|part| &part.rows));
+                for entry in group.table.iter().flat_map(|table| &table.entries) {
+                    rows.extend(entry.cells.iter().flatten().chain(&entry.rows));
+                }
+            }
+            assert_eq!(rows.iter().find(|row| !text.contains(row.text())), None);
+        }
+
+        let lists = page.split("data-kinds=\"").skip(1).map(|it| it.split('"').next().unwrap());
+        let kinds: Vec<_> = lists.flat_map(str::split_whitespace).collect();
+        let count = |kind| kinds.iter().filter(|it| **it == kind).count();
+        let it = report.plans[0].summary;
+        assert_eq!(
+            ["create", "update", "destroy", "replace", "import", "move", "output"].map(count),
+            [it.add, it.change, it.destroy, it.replace, it.import, it.moved, it.outputs]
+        );
+    }
 }
