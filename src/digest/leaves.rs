@@ -13,9 +13,9 @@ pub(super) fn visit<'l, 'a>(
     for line in lines.iter().filter(|line| line.sign != Sign::Context) {
         path.push(line.step().as_spelled());
         if is_branch(line) {
-            visit(line.inside(), path, visitor)
+            visit(line.inside(), path, visitor);
         } else {
-            visitor(path, line)
+            visitor(path, line);
         }
         path.pop();
     }

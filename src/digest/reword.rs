@@ -30,7 +30,7 @@ pub struct Rewording<'a> {
 pub(super) fn fold<'a>(lines: &mut Vec<Line<'a>>, root: Node<'a>) {
     let mut count = 0;
     leaves::visit(lines, &mut Vec::new(), &mut |_, line| {
-        count += usize::from(strings(line).is_some())
+        count += usize::from(strings(line).is_some());
     });
     if count < LEAST_VALUES {
         return;

@@ -110,60 +110,60 @@ fn align(old: &[Spaced<'_>], new: &[Spaced<'_>]) -> Vec<(usize, usize)> {
     matches.filter_map(|(a, b)| Some((*old_places.get(a)?, *new_places.get(b)?))).collect()
 }
 
-/// Returns what each old white space mostly becomes and how often, the commonest first. One that
-/// stays anywhere is taken to stay, as no line could be shown as the exception.
-fn usual<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<((&'a str, &'a str), usize)> {
-    let mut counts = BTreeMap::<_, BTreeMap<_, usize>>::new();
-    for (old, new) in pairs {
-        *counts.entry(old).or_default().entry(new).or_default() += 1;
+/// An old white space, and what it becomes.
+type Rule<'a> = (&'a str, &'a str);
+
+/// Returns the commonest changes that are `compatible`, and in how many lines they change anything.
+fn rules<'a>(
+    changes: impl Iterator<Item = Rule<'a>>,
+    compatible: fn(Rule<'_>, Rule<'_>) -> bool,
+) -> (Vec<Rule<'a>>, usize) {
+    let mut counts = BTreeMap::<_, usize>::new();
+    changes.for_each(|change| *counts.entry(change).or_default() += 1);
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&((old, new), count)| (Reverse(count), old == new));
+    let (mut rules, mut changed) = (Vec::<Rule<'a>>::new(), 0);
+    for (rule, count) in counts.into_iter().take(MOST_RULES) {
+        if rules.iter().all(|&other| other.0 != rule.0 && compatible(other, rule)) {
+            rules.push(rule);
+            changed += if rule.0 == rule.1 { 0 } else { count };
+        }
     }
-    let commonest = counts.into_iter().filter_map(|(old, news)| {
-        let (new, count) = news.into_iter().max_by_key(|&(new, count)| (new == old, count))?;
-        Some(((old, new), count))
-    });
-    let mut commonest: Vec<_> = commonest.collect();
-    commonest.sort_by_key(|&(_, count)| Reverse(count));
-    commonest
+    rules.retain(|_| changed >= LEAST_CHANGES);
+    rules.sort_by_key(|&(old, _)| (old.len(), old));
+    (rules, changed)
 }
 
-fn endings<'a>(pairs: &[Pair<'_, 'a>]) -> Vec<(&'a str, &'a str)> {
+fn endings<'a>(pairs: &[Pair<'_, 'a>]) -> Vec<Rule<'a>> {
     let closed = pairs.iter().filter(|(old, new)| !old.is_open && !new.is_open);
-    let mut usual = usual(closed.map(|(old, new)| (old.ending, new.ending)));
-    usual.retain(|((old, new), _)| old != new);
-    usual.truncate(MOST_RULES);
-    let is_common = usual.iter().map(|it| it.1).sum::<usize>() >= LEAST_CHANGES;
-    usual.into_iter().filter(|_| is_common).map(|it| it.0).collect()
+    let (mut rules, _) = rules(closed.map(|(old, new)| (old.ending, new.ending)), |_, _| true);
+    rules.retain(|(old, new)| old != new);
+    rules
 }
 
 /// A line that changes its level among the others is an edit, as in Python, and follows no rule.
-fn indentation<'a>(pairs: &[Pair<'_, 'a>]) -> Vec<(&'a str, &'a str)> {
+fn indentation<'a>(pairs: &[Pair<'_, 'a>]) -> Vec<Rule<'a>> {
     let all = || pairs.iter().map(|(old, new)| (old.indentation, new.indentation));
-    let (mut rules, mut changed) = (Vec::<(&str, &str)>::new(), 0);
-    for ((old, new), count) in usual(all()).into_iter().take(MOST_RULES) {
-        if rules.iter().all(|it| it.0.len().cmp(&old.len()) == it.1.len().cmp(&new.len())) {
-            rules.push((old, new));
-            changed += if old == new { 0 } else { count };
-        }
-    }
-    let indented = all().filter(|pair| *pair != ("", "")).count();
-    rules.retain(|_| changed >= LEAST_CHANGES && 2 * changed > indented);
-    rules.sort_by_key(|&(old, _)| (old.len(), old));
-    rules
+    let (rules, changed) =
+        rules(all(), |a, b| a.0.len().cmp(&b.0.len()) == a.1.len().cmp(&b.1.len()));
+    if 2 * changed > all().filter(|pair| *pair != ("", "")).count() { rules } else { Vec::new() }
 }
 
 impl<'a> Spacing<'a> {
     fn explains(&self, (old, new): Pair<'_, '_>) -> bool {
-        let follows = |rules: &[(&str, &str)], old: &str, new: &str| {
-            new == rules.iter().find(|rule| rule.0 == old).map_or(old, |rule| rule.1)
-        };
+        let rule = self.endings.iter().find(|rule| rule.0 == old.ending);
         let ends_alike = match (old.is_open, new.is_open) {
-            (false, false) => follows(&self.endings, old.ending, new.ending),
+            (false, false) => new.ending == rule.map_or(old.ending, |rule| rule.1),
             (true, true) => old.ending == new.ending,
             (true, false) => new.ending.strip_suffix('\r').unwrap_or(new.ending) == old.ending,
             (false, true) => old.ending.strip_suffix('\r').unwrap_or(old.ending) == new.ending,
         };
-        ends_alike
-            && (old.body.is_empty() || follows(&self.indentation, old.indentation, new.indentation))
+        // Where the others move, a line that stays where it is changes its level.
+        let starts_alike = match self.indentation.as_slice() {
+            [] => old.indentation == new.indentation,
+            rules => rules.contains(&(old.indentation, new.indentation)),
+        };
+        ends_alike && (old.body.is_empty() || starts_alike)
     }
 
     /// Returns the lines of both sides, with those that these rules explain kept in their new form.

@@ -36,7 +36,8 @@ fn base64_is_decoded_wherever_it_stands_in_a_string() {
         ("a word follows", |file| format!("cat <<END\n{}\nEND\n", STANDARD.encode(file))),
         ("wrapped", |file| {
             let encoded = STANDARD.encode(file);
-            format!("echo '{}\n  {}' > f\n", &encoded[..64], &encoded[64..])
+            let (first, rest) = encoded.split_at(64);
+            format!("echo '{first}\n  {rest}' > f\n")
         }),
     ];
     for (why, spell) in cases {
@@ -88,12 +89,12 @@ fn secrets_in_a_part_stay_hidden_rotated_ones_too() {
     const KEPT: &str = "Kept7f3a9c1e5bQ";
     const OLD: &str = "maple-river";
     const NEW: &str = "New4d8b2a6f0cZ";
-    let url = |token, workers| {
-        let file = unit(&format!("Key={KEPT}\nToken={token}\nWorkers={workers}"));
-        format!("data:;base64,{}", STANDARD.encode(file))
+    let file = |token, workers| {
+        STANDARD.encode(unit(&format!("Key={KEPT}\nToken={token}\nWorkers={workers}")))
     };
+    let url = |token, workers| format!("data:;base64,{}", file(token, workers));
     let plan = edit(url(OLD, 4), url(NEW, 16)).variable("a", KEPT, true).variable("b", NEW, true);
-    let secrets = [KEPT, OLD, NEW, &url(OLD, 4)[13..], &url(NEW, 16)[13..]];
+    let secrets = [KEPT, OLD, NEW, &file(OLD, 4), &file(NEW, 16)];
     assert_absent(&plan.diff(), &secrets, "in a data URL");
     assert!(rows(&plan).contains(&"+ | Workers=16".to_owned()), "{:#?}", rows(&plan));
 }
@@ -115,20 +116,20 @@ fn program(indent: &str, ending: &str) -> String {
 
 #[test]
 fn white_space_that_changes_throughout_is_said_once() {
-    let plain = program("  ", "\n");
+    let old = program("  ", "\n");
     let cases = [
         (program("  ", "\r\n"), "line endings LF -> CRLF"),
         (program("  ", " \n"), "line endings LF -> 1 space + LF"),
         (program("\t", "\n"), "indentation 2 spaces -> 1 tab a level"),
         (program("  ", "\n\n"), "12 blank lines added"),
-        (plain.split_inclusive('\n').flat_map(|it| ["\t", it]).collect(), "indented by 1 tab more"),
+        (old.split_inclusive('\n').flat_map(|it| ["\t", it]).collect(), "indented by 1 tab more"),
         (
-            plain.replace("    c", "     c").replace("  for", "   for").trim_end().to_owned(),
+            old.replace("    c", "     c").replace("  for", "   for").trim_end().to_owned(),
             "indentation 2 spaces -> 3 spaces, 4 spaces -> 5 spaces; final line break removed",
         ),
     ];
     for (new, words) in cases {
-        let plan = edit(plain.as_str(), new);
+        let plan = edit(old.as_str(), new);
         assert_eq!(rows(&plan), [format!("~ v: only white space changes: {words}")]);
         assert!(!review(&plan.diff(), Detail::Expanded).contains("white space"), "{words}");
     }
@@ -144,6 +145,13 @@ fn a_line_that_changes_its_level_is_an_edit() {
         "+ | c2",
     ];
     assert_eq!(changes(&edit(program("  ", "\n"), new)), expected);
+}
+
+#[test]
+fn a_line_that_stays_while_the_others_move_is_an_edit() {
+    let new = program("    ", "\n").replace("        c2", "    c2");
+    let changes = changes(&edit(program("  ", "\n"), new));
+    assert_eq!(changes[2..], ["- |     c2", "+ |     c2  (keeps its white space)"]);
 }
 
 #[test]
@@ -208,7 +216,11 @@ fn numbers_that_shift_by_one_amount_are_said_once() {
 fn a_word_that_many_values_replace_is_said_once() {
     let side = |word: &str, last: &str| {
         let values = ["@", "@-api", "a/@/@", "@.example.com", "workshop-@", last];
-        Value::from_iter("abcdef".chars().zip(values).map(|(key, it)| (key, it.replace('@', word))))
+        "abcdef"
+            .chars()
+            .zip(values)
+            .map(|(key, it)| (key, it.replace('@', word)))
+            .collect::<Value>()
     };
     let plan = update(side("shop", "@ or shop"), side("store", "@ or shop")).plan();
     let expected = [

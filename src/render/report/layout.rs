@@ -117,6 +117,7 @@ impl Layout {
         if let Content::Embedded { encoding: Encoding::Base64 | Encoding::Base64Gzip, text, .. } =
             line.node.content()
             && text.latest().as_str().len() <= SHORT_BASE64
+            && !text.latest().is_redacted()
             && !line.node.contains_ignored()
         {
             self.scalar(text.map(Scalar::String), at);

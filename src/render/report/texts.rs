@@ -70,7 +70,10 @@ fn facing(old: &[&str], new: &[&str], depth: usize, is_expanded: bool, out: &mut
             if is_only_space && old != new { Spelling::VisibleSpace } else { Spelling::Line };
         let start = |sign| Row::new(depth, sign).with(Role::Note, GUTTER);
         let words = Words::new(old, new, spelling, is_expanded);
-        (words.old(start(Sign::Delete)), words.new_side(start(Sign::Create)))
+        // Two such lines face each other only as the exception to a change of white space.
+        let is_exception = old == new && !new.contains(Text::PLACEHOLDER);
+        let note = if is_exception { "  (keeps its white space)" } else { "" };
+        (words.old(start(Sign::Delete)), words.new_side(start(Sign::Create)).with(Role::Note, note))
     });
     let (old, new): (Vec<_>, Vec<_>) = pairs.unzip();
     out.extend(old.into_iter().chain(new));

@@ -96,7 +96,9 @@ fn follows(spacing: &Spacing<'_>, old: Line<'_>, new: Line<'_>, is_open: bool) -
     let start = apply(&spacing.indentation, indentation) + body;
     let keeps_secrets =
         [old.1, new.1].iter().all(|it| !it.contains_secret() || it.edit() == Edit::Keep);
+    let has_rule = spacing.indentation.iter().any(|rule| rule.0 == indentation);
     keeps_secrets
+        && (has_rule || spacing.indentation.is_empty())
         && if is_open {
             (start + ending).trim_end_matches('\r') == new.0.trim_end_matches('\r')
         } else {
