@@ -18,12 +18,12 @@ pub(super) fn rewording(node: Node<'_>, rewording: &Rewording<'_>) -> bool {
     let (mut result, mut follows_word) = (String::new(), false);
     while let Some(next) = rest.chars().next() {
         let after = rest.strip_prefix(rewording.from);
-        match after.filter(|it| !follows_word && !it.starts_with(char::is_alphanumeric)) {
-            Some(after) => (result, rest, follows_word) = (result + rewording.to, after, true),
-            None => {
-                result.push(next);
-                (rest, follows_word) = (&rest[next.len_utf8()..], next.is_alphanumeric());
-            }
+        let after = after.filter(|it| !follows_word && !it.starts_with(char::is_alphanumeric));
+        if let Some(after) = after {
+            (result, rest, follows_word) = (result + rewording.to, after, true);
+        } else {
+            result.push(next);
+            (rest, follows_word) = (rest.strip_prefix(next).unwrap(), next.is_alphanumeric());
         }
     }
     !node.contains_secret()

@@ -234,7 +234,7 @@ fn is_made_of_its_parts(string: Node<'_>, parts: Node<'_>) -> bool {
             let number = format!("(part {})", step.index().unwrap());
             Some(text.map_or_else(|| piece.to_owned(), |text| text.replacen(&number, piece, 1)))
         });
-        joined.as_deref() == string.side(side).and_then(|it| it.as_str())
+        joined.as_deref() == string.side(side).and_then(plandiff::tree::Value::as_str)
     };
     string.contains_secret()
         || is_whole(plandiff::tree::Side::Before) && is_whole(plandiff::tree::Side::After)

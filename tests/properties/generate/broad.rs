@@ -55,11 +55,11 @@ impl Generator<'_> {
 
     /// Returns a list or a map whose elements mostly have the same edits.
     fn alike(&mut self, depth: usize) -> Edit {
-        let inner = (depth > 1 && self.choose.one_in(4)).then(|| self.alike(depth - 1));
+        let inner = (depth > 1 && self.choose.one_in(10)).then(|| self.alike(depth - 1));
         let kinds = [(); 2].map(|()| self.choose.below(5));
         let (is_map, name) = (self.choose.one_in(3), self.choose.among(&["name", "n"]));
         let mut sides = [(); 2].map(|()| if is_map { json!({}) } else { json!([]) });
-        for at in 0..3 + self.choose.below(7) {
+        for at in 0..4 + self.choose.below(4) {
             let [x, y] = kinds.map(|kind| {
                 let kind = if self.choose.one_in(6) { self.choose.below(7) } else { kind };
                 self.small_edit(kind, at)
