@@ -68,16 +68,14 @@ test("the tree of causes leads to each change, and a follower back to its cause"
 });
 
 test("a row of a table is found by its cells and its own lines, and can be linked", async () => {
-  const grant = (/** @type {number} */ at) => ({
-    ...change(`grant.it["k${at}"]`, ["create"], null, {
+  const grant = (/** @type {number} */ at) =>
+    change(`grant.it["k${at}"]`, ["create"], null, {
       project: "shop",
       region: "north",
       kind: "member",
       role: `roles/r${at}x`,
       ...(at === 30 && { expires: "tomorrow" }),
-    }),
-    type: "grant",
-  });
+    });
   const url = report({ grants: plan(times(60, grant)) });
   const page = await open(`${url}#grant.it["k20"]`, PHONE);
   assert.deepEqual(await shown(page, ":target .cell"), ['"roles/r20x"']);
@@ -99,7 +97,7 @@ test("an edit that many resources share is shown once, and found on each", async
   const tagged = (/** @type {number} */ at) => {
     const before = { [`size_${at}`]: 1, tags: { team: "a" } };
     const after = { [`size_${at}`]: 2, tags: { team: "a", cost: "cc-1042", owner: "ops" } };
-    return { ...change(`kind_${at}.it`, ["update"], before, after), type: `kind_${at}` };
+    return change(`kind_${at}.it`, ["update"], before, after);
   };
   const page = await open(report({ tagged: plan(times(12, tagged)) }));
   const copies = async () => (await lines(page)).filter((it) => it.includes("cc-1042")).length;

@@ -11,6 +11,7 @@
  */
 export const change = (address, actions, before, after, more = {}) => ({
   address,
+  type: address.split(".")[0],
   change: { actions, before, after, after_sensitive: {}, ...more },
 });
 

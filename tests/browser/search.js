@@ -69,8 +69,8 @@ test("each filter counts and shows what the totals count", async () => {
     still("demo.adopted", { importing: { id: "a" } }),
   ];
   const mixed = plan(changes, {
-    resource_drift: [destroy("demo.vanished"), update("demo.edited", 0, 1)],
-    relevant_attributes: ["vanished", "edited"].map((it) => ({
+    resource_drift: [destroy("demo.vanished"), update("demo.strayed", 0, 1)],
+    relevant_attributes: ["vanished", "strayed"].map((it) => ({
       resource: `demo.${it}`,
       attribute: [],
     })),
@@ -95,30 +95,30 @@ test("each filter counts and shows what the totals count", async () => {
   }
   await click(page, "[value=drift]");
   await click(page, "[value=move]");
-  assert.deepEqual(await addresses(page), ["demo.moved", "demo.vanished", "demo.edited"]);
+  assert.deepEqual(await addresses(page), ["demo.moved", "demo.vanished", "demo.strayed"]);
   await search(page, "vanished");
   assert.deepEqual(await addresses(page), ["demo.vanished"]);
 });
 
 test("a path is found across lines, inside a value on one line, and inside a document", async () => {
   const settings = (/** @type {number} */ n) =>
-    Object.fromEntries(times(12, (at) => [`setting_${at}`, at + n]));
+    Object.fromEntries(times(12, (at) => [`setting_${at}`, at * n]));
   const page = await open(
     report({
       paths: plan([
-        update("demo.nested", { template: settings(0) }, { template: settings(100) }),
-        update("demo.inline", {}, { limits: { cpu: [1, { max: 2 }], disk: 3 } }),
-        update("demo.document", '{"Statement":{"Effect":"a"}}', '{"Statement":{"Effect":"b"}}'),
+        update("nested.it", { template: settings(1) }, { template: settings(100) }),
+        update("inline.it", {}, { limits: { cpu: [1, { max: 2 }], disk: 3 } }),
+        update("document.it", '{"Statement":{"Effect":"a"}}', '{"Statement":{"Effect":"b"}}'),
       ]),
     }),
   );
   await search(page, "value.template.setting_7");
-  assert.deepEqual(await lines(page), ["~ value.template", "~ setting_7 = 7 -> 107"]);
+  assert.deepEqual(await lines(page), ["~ value.template", "~ setting_7 = 7 -> 700"]);
   assert.equal(await highlights(page), 1);
   for (const [path, expected] of /** @type {const} */ ([
-    ["limits.cpu[1].max = 2", ["demo.inline"]],
+    ["limits.cpu[1].max = 2", ["inline.it"]],
     ["limits.max", []],
-    ["value.Statement.Effect", ["demo.document"]],
+    ["value.Statement.Effect", ["document.it"]],
   ])) {
     await search(page, path);
     assert.deepEqual(await addresses(page), expected, path);
