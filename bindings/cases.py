@@ -57,6 +57,7 @@ def settings() -> Iterator[Case]:
         ({"detail": "summary"}, ["--summary"]),
         ({"detail": "expanded"}, ["--expand"]),
         ({"color": True}, ["--color=always"]),
+        ({"title": "prod"}, ["--title=prod"]),
         ({"format": "markdown", "max_bytes": 3000}, ["--format=markdown", "--max-bytes=3000"]),
     ]
     return (Case(plans, [], given, flags) for given, flags in spellings)

@@ -221,7 +221,9 @@ impl Found {
             Self::Encrypted => "this is an encrypted OpenTofu plan",
             Self::Bookmark => "this is a bookmark for a plan that is kept in HCP Terraform",
             Self::OwnOutput => "this is plandiff's own `--format json` output, not a plan",
-            Self::Excerpt => "this is only a part of a plan, without its `resource_changes`",
+            Self::Excerpt => {
+                "this is only a part of a plan, without its `resource_changes` or some of them"
+            }
             Self::State => "this is state (`terraform show -json` with no plan file), not a plan",
             Self::EmptyState => {
                 "this is an empty state (`terraform show -json` with no plan file), not a plan"

@@ -72,7 +72,7 @@ pub fn is_identifier(key: &str) -> bool {
 }
 
 /// Returns where the `[` of each `##[`, `##vso[` or `##teamcity[` is. GitHub, Azure Pipelines and
-/// TeamCity act on these anywhere in a line of a log.
+/// `TeamCity` act on these anywhere in a line of a log.
 pub(crate) fn commands(text: &str) -> impl Iterator<Item = usize> {
     let bytes = text.as_bytes();
     memchr::memchr_iter(b'#', bytes).filter_map(move |at| {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::digest::{Detail, Digest};
 use crate::error::{Cause, Error};
 use crate::render::{self, Color};
-use crate::tree::Diff;
+use crate::tree::{Comparison, Diff};
 use crate::{Options, Plan, Policy, escape};
 
 /// Returns the default format, without colour, for every plan in `input`.
@@ -97,6 +97,8 @@ pub struct Printer {
     color: Color,
     detail: Detail,
     max_bytes: usize,
+    title: Option<String>,
+    width: Option<usize>,
 }
 
 impl Printer {
@@ -105,7 +107,14 @@ impl Printer {
 
     /// Starts with no colour and the usual folds.
     pub fn new(format: Format) -> Self {
-        Self { format, color: Color::Off, detail: Detail::Folded, max_bytes: Self::MAX_BYTES }
+        Self {
+            format,
+            color: Color::Off,
+            detail: Detail::Folded,
+            max_bytes: Self::MAX_BYTES,
+            title: None,
+            width: None,
+        }
     }
 
     /// Sets the colour of the formats for a terminal.
@@ -123,6 +132,16 @@ impl Printer {
         Self { max_bytes, ..self }
     }
 
+    /// Sets what heads a review, a comment or a page.
+    pub fn title(self, title: Option<String>) -> Self {
+        Self { title, ..self }
+    }
+
+    /// Sets the columns at which a review is wrapped.
+    pub fn width(self, width: Option<usize>) -> Self {
+        Self { width, ..self }
+    }
+
     /// Writes diffs that were made with the format's [policy](Format::policy). Their
     /// [labels](crate::labels) are shown if there are several.
     ///
@@ -131,11 +150,10 @@ impl Printer {
     /// If `out` fails, and as for [`render::markdown`].
     pub fn write(&self, plans: &[(&str, &Diff)], mut out: impl Write) -> io::Result<()> {
         let are_several = plans.len() > 1;
-        let digest = || Digest::new(plans, self.detail);
         match self.format {
-            Format::Review => render::review(&digest(), self.color, out),
-            Format::Markdown => render::markdown(&digest(), self.max_bytes, out),
-            Format::Html => render::html(&digest(), out),
+            Format::Review | Format::Markdown | Format::Html => {
+                self.write_digest(Digest::new(plans, self.detail), out)
+            }
             Format::Terraform => {
                 plans.iter().enumerate().try_for_each(|(position, (label, diff))| {
                     if are_several {
@@ -151,6 +169,27 @@ impl Printer {
             Format::Json => plans.iter().try_for_each(|&(label, diff)| {
                 render::json(diff, are_several.then_some(label), &mut out)
             }),
+        }
+    }
+
+    /// Writes a comparison. A format that has no way to show one writes a review.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Printer::write`].
+    pub fn write_comparison(&self, comparison: &Comparison, out: impl Write) -> io::Result<()> {
+        match self.format {
+            Format::Json => render::comparison_json(comparison, out),
+            _ => self.write_digest(Digest::of_comparison(comparison, self.detail), out),
+        }
+    }
+
+    fn write_digest(&self, mut digest: Digest<'_>, out: impl Write) -> io::Result<()> {
+        digest.title.clone_from(&self.title);
+        match self.format {
+            Format::Markdown => render::markdown(&digest, self.max_bytes, out),
+            Format::Html => render::html(&digest, out),
+            _ => render::review_within(&digest, self.color, self.width, out),
         }
     }
 }

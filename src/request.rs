@@ -130,6 +130,7 @@ struct Settings {
     detail: Option<Detail>,
     is_colored: bool,
     max_bytes: Option<usize>,
+    title: Option<String>,
 }
 
 /// Applies one setting, or says what is wrong with it.
@@ -149,6 +150,7 @@ impl Settings {
         match name {
             "format" => self.format = named(&typed::<String>(value, "text")?)?,
             "names" => self.names = Some(texts(value)?),
+            "title" => self.title = Some(typed(value, "text")?),
             "color" => self.is_colored = flag(value)?,
             "max_bytes" | "maxBytes" => self.max_bytes = Some(typed(value, "a whole number")?),
             "detail" => {
@@ -205,6 +207,7 @@ impl Settings {
         let printer = Printer::new(self.format)
             .color(if self.is_colored { Color::Ansi } else { Color::Off })
             .detail(self.detail.unwrap_or(Detail::Folded))
+            .title(self.title.clone())
             .max_bytes(self.max_bytes.unwrap_or(Printer::MAX_BYTES));
         let labelled: Vec<_> = labels.iter().map(String::as_str).zip(diffs).collect();
         let mut text = Vec::new();

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{
+    NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser,
+};
 use clap::{Args, ColorChoice, Parser, Subcommand};
 use plandiff::digest::Detail;
 use plandiff::{ActionKind, Format, Printer};
 
+use crate::console;
 use crate::failure::Failure;
 use crate::output::OutputFile;
 use crate::source::Source;
@@ -194,7 +197,11 @@ pub(crate) struct Reading {
 pub(crate) struct Display {
     #[arg(long, value_name = "WHEN", default_value_t)]
     #[arg(help = "When to use colour; auto means on a terminal, unless NO_COLOR is set")]
-    pub(crate) color: ColorChoice,
+    color: ColorChoice,
+
+    /// What heads the report, and tells its comment from others
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    title: Option<String>,
 
     /// Fold nothing
     #[arg(long, conflicts_with = "summary")]
@@ -217,12 +224,11 @@ impl Display {
     /// Refuses a flag whose promise none of `formats` would keep.
     pub(crate) fn check(&self, formats: &[Format]) -> Result<(), Failure> {
         let all_among = |some: &[Format]| formats.iter().all(|format| some.contains(format));
+        let has_no_digest = all_among(&[Format::Terraform, Format::Json, Format::Moved]);
         let misfits = [
             ("--expand", self.expand && all_among(&[Format::Terraform])),
-            (
-                "--summary",
-                self.summary && all_among(&[Format::Terraform, Format::Json, Format::Moved]),
-            ),
+            ("--summary", self.summary && has_no_digest),
+            ("--title", self.title.is_some() && has_no_digest),
             ("--max-bytes", self.max_bytes.is_some() && !formats.contains(&Format::Markdown)),
         ];
         match misfits.into_iter().find(|(_, is_misfit)| *is_misfit) {
@@ -237,16 +243,20 @@ impl Display {
         }
     }
 
-    pub(crate) fn detail(&self) -> Detail {
-        match (self.expand, self.summary) {
+    /// Returns a printer for a file.
+    pub(crate) fn printer(&self, format: Format) -> Printer {
+        let detail = match (self.expand, self.summary) {
             (true, _) => Detail::Expanded,
             (_, true) => Detail::Summary,
             _ => Detail::Folded,
-        }
+        };
+        let max_bytes = self.max_bytes.unwrap_or(Printer::MAX_BYTES);
+        Printer::new(format).detail(detail).max_bytes(max_bytes).title(self.title.clone())
     }
 
-    pub(crate) fn max_bytes(&self) -> usize {
-        self.max_bytes.unwrap_or(Printer::MAX_BYTES)
+    /// Returns a printer for standard output.
+    pub(crate) fn console_printer(&self, format: Format) -> Printer {
+        self.printer(format).color(console::color(self.color)).width(console::width())
     }
 }
 

@@ -2,9 +2,8 @@
 
 use std::mem::ManuallyDrop;
 
-use plandiff::digest::Digest;
 use plandiff::rules::{Gates, Status};
-use plandiff::{Format, Options, Plan, render};
+use plandiff::{Options, Plan};
 
 use crate::args::CompareArgs;
 use crate::failure::Failure;
@@ -37,12 +36,8 @@ pub(crate) fn run(args: &CompareArgs) -> Result<Status, Failure> {
         .map(ManuallyDrop::new)
         .map_err(|error| Failure::of(format_args!("{} or {}", args.old, args.new), error))?;
 
-    let digest = || ManuallyDrop::new(Digest::of_comparison(&comparison, args.display.detail()));
-    console::print(|out| match args.format {
-        Format::Markdown => render::markdown(&digest(), args.display.max_bytes(), out),
-        Format::Json => render::comparison_json(&comparison, out),
-        _ => render::review(&digest(), console::color(args.display.color), out),
-    })?;
+    let printer = args.display.console_printer(args.format);
+    console::print(|out| printer.write_comparison(&comparison, out))?;
     let gates = Gates::default().report_changes(args.detailed_exitcode);
     let [old, new] = gates.judge_comparison(&comparison);
     Ok(verdict::deliver(&[(&args.old.to_string(), &old), (&args.new.to_string(), &new)]))

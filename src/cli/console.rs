@@ -24,6 +24,11 @@ pub(crate) fn color(flag: clap::ColorChoice) -> Color {
     }
 }
 
+/// Returns the columns of standard output, if it is a terminal.
+pub(crate) fn width() -> Option<usize> {
+    terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
+}
+
 /// Runs `write` on standard output. A reader that stops early, such as `head`, is no failure.
 ///
 /// The renderers write in large pieces, which pass straight through the line buffer.

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::iter::once;
 use std::mem::ManuallyDrop;
 
-use plandiff::render::Color;
 use plandiff::rules::{Config, Gates, Status, Verdict};
 use plandiff::tree::Diff;
 use plandiff::{Filter, Format, Options, Policy, Printer, Unmatched, escape};
@@ -37,19 +36,15 @@ pub(crate) fn run(args: &DiffArgs) -> Result<Status, Failure> {
         config.filter(diff);
         filter.apply(diff);
     }
-    let write = |format: Format, color, out: &mut dyn Write| {
+    let write = |format: Format, printer: Printer, out: &mut dyn Write| {
         let diffs = diffs_by(&shown, format.policy()).unwrap_or_default();
         let labelled: Vec<_> = labels.iter().map(String::as_str).zip(diffs).collect();
-        let printer = Printer::new(format)
-            .color(color)
-            .detail(args.display.detail())
-            .max_bytes(args.display.max_bytes());
         printer.write(&labelled, out)
     };
     for file in &args.out {
-        file.write(|out| write(file.format, Color::Off, out))?;
+        file.write(|out| write(file.format, args.display.printer(file.format), out))?;
     }
-    console::print(|out| write(args.format, console::color(args.display.color), out))?;
+    console::print(|out| write(args.format, args.display.console_printer(args.format), out))?;
     unmatched.into_iter().for_each(warn_of);
     Ok(verdict::deliver(&names.iter().map(String::as_str).zip(&verdicts).collect::<Vec<_>>()))
 }

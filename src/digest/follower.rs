@@ -4,6 +4,7 @@ use super::listing::Listing;
 use super::piece::{self, is_divisible};
 use super::{Claim, Fold, Line, Note, Remark, Sign, Tally};
 use crate::causes::Verdict;
+use crate::tree::Value;
 
 /// Counts the ids that become unknown because their objects change, first among the unknown
 /// values. `vpc_id = "vpc-0a1b" -> (known after apply)` says no more beneath that VPC.
@@ -39,7 +40,7 @@ pub(super) fn fold_ids<'a>(listing: &Listing<'a>, lines: &[Line<'a>]) -> Vec<Lin
 
 /// Returns whether an old value is one word or a list of words, as a policy or a script is not.
 fn is_ids(old: &Line<'_>) -> bool {
-    match (&old.claim, old.node.before().and_then(|it| it.as_str())) {
+    match (&old.claim, old.node.before().and_then(Value::as_str)) {
         (Claim::Value, Some(text)) => !text.contains(char::is_whitespace),
         (Claim::Inside { lines, .. }, None) => {
             lines.iter().all(|it| it.step().index().is_some() && is_ids(it))

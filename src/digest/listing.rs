@@ -81,6 +81,9 @@ fn families(plan: usize, diff: &Diff, is_apart: impl Fn(&Change) -> bool) -> Vec
         let mut listing = Listing::new(Some(plan), change, Topic::Changes);
         let shown: Vec<_> = above.iter().take(DEEPEST).map(|it| it.1).collect();
         note::cause(change, &shown, &mut listing.notes);
+        // Too deep to stand beneath its parent, it names that instead.
+        let parent = above.last().filter(|_| above.len() > DEEPEST);
+        listing.notes.extend(parent.map(|(_, parent)| Note::ByWayOf(&parent.address)));
         listings.push(Listing { depth: shown.len(), ..listing });
         above.push((depth, change));
     }

@@ -72,6 +72,8 @@ use crate::tree::{Change, Comparison, Diff};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Digest<'a> {
+    /// What the caller calls the whole, if anything. A report starts with it.
+    pub title: Option<String>,
     /// The comparison, if this is the digest of one.
     pub comparison: Option<&'a Comparison>,
     /// What there is to say of the plans together.
@@ -191,8 +193,14 @@ impl<'a> Digest<'a> {
             notices: notices(diff),
         };
         let plans = plans.iter().map(overview).collect();
-        let digest =
-            Self { comparison: None, notices: Vec::new(), plans, sections: Vec::new(), detail };
+        let digest = Self {
+            title: None,
+            comparison: None,
+            notices: Vec::new(),
+            plans,
+            sections: Vec::new(),
+            detail,
+        };
         let mut topics = gather(listings);
         topics.sort_by_key(|(topic, _)| *topic);
         let sections = topics.iter().map(|(topic, listings)| digest.section(*topic, listings));

@@ -44,6 +44,8 @@ pub enum Note<'a> {
         /// Whether it is listed beneath another.
         is_also: bool,
     },
+    /// The change that it follows from directly, where it cannot be listed beneath that.
+    ByWayOf(&'a str),
     /// The change follows from others, but not all of it does.
     PartlyOwn,
     /// The change undoes what was done outside Terraform.

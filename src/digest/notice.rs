@@ -7,7 +7,7 @@ use crate::tree::{Comparison, Diff, Finding, Level, Omitted};
 const MOST_LISTED: usize = 50;
 
 /// A fact about a whole plan.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Notice {
     /// How much it matters.
@@ -43,7 +43,7 @@ impl Severity {
 }
 
 /// What a [`Notice`] is about. It displays as one sentence without its full stop, safe to print.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fact {
     /// Planning failed.

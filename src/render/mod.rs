@@ -19,4 +19,5 @@ pub use markdown::markdown;
 pub use moved::moved;
 pub use output::Color;
 pub use review::review;
+pub(crate) use review::review_within;
 pub use terraform::terraform;

@@ -25,19 +25,43 @@ pub(super) const QUIET: Style = Style::new().dimmed();
 pub(super) const STRONG: Style = Style::new().bold();
 
 pub(super) const CHUNK: usize = 64 << 10;
+/// How much further in than its first row the rest of a wrapped line starts.
+const HANGING: usize = 6;
 
 /// Remembers the first error, so that deep recursion need not pass one up from every line.
 pub(super) struct Output<'w> {
     /// What has not been written yet.
     pub(super) text: String,
     color: Color,
+    /// The columns at which lines are wrapped.
+    width: Option<usize>,
+    /// Where the current line starts in `text`.
+    line_start: usize,
+    lines: usize,
     writer: &'w mut dyn Write,
     result: io::Result<()>,
 }
 
 impl<'w> Output<'w> {
     pub(super) fn new(writer: &'w mut dyn Write, color: Color) -> Self {
-        Self { text: String::new(), color, writer, result: Ok(()) }
+        Self {
+            text: String::new(),
+            color,
+            width: None,
+            line_start: 0,
+            lines: 0,
+            writer,
+            result: Ok(()),
+        }
+    }
+
+    pub(super) fn wrapping(self, width: Option<usize>) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Returns how many lines are complete, before wrapping.
+    pub(super) fn lines(&self) -> usize {
+        self.lines
     }
 
     pub(super) fn push(&mut self, text: &str) {
@@ -66,10 +90,16 @@ impl<'w> Output<'w> {
     }
 
     pub(super) fn newline(&mut self) {
+        if let Some(width) = self.width.filter(|&it| self.text.len() - self.line_start > it) {
+            let line = self.text.split_off(self.line_start);
+            self.text.push_str(&wrapped(&line, width));
+        }
         self.text.push('\n');
+        self.lines += 1;
         if self.text.len() >= CHUNK {
             self.drain();
         }
+        self.line_start = self.text.len();
     }
 
     pub(super) fn line(&mut self, style: Style, text: &str) {
@@ -103,4 +133,15 @@ impl<'w> Output<'w> {
         }
         self.text.clear();
     }
+}
+
+/// Breaks a line between words. The rest starts well past the line's own sign, so that no part of
+/// a value can pass for a line.
+fn wrapped(line: &str, width: usize) -> String {
+    let indent = line.len() - line.trim_start_matches(' ').len();
+    let indent = " ".repeat((indent + HANGING).min(width / 2));
+    let options = textwrap::Options::new(width)
+        .subsequent_indent(&indent)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(line, options)
 }

@@ -6,20 +6,36 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::output::{CREATE, Color, DELETE, Output, QUIET, READ, STRONG, UPDATE};
+use super::totals;
 use crate::digest::{Digest, Severity, Sign, Topic};
 use crate::render::report::{Group, Preface, Report, Role, Row, Table};
 use crate::tree::Action;
 
 const INDENT: usize = 4;
+/// After this many lines the totals have scrolled out of sight, and are repeated.
+const LONG_REVIEW: usize = 80;
 
 /// Writes a digest for a terminal: what changes and what should worry you, in few lines.
 ///
 /// # Errors
 ///
 /// If `out` fails.
-pub fn review(digest: &Digest<'_>, color: Color, mut out: impl Write) -> io::Result<()> {
-    let report = &Report::new(digest);
-    let mut out = Output::new(&mut out, color);
+pub fn review(digest: &Digest<'_>, color: Color, out: impl Write) -> io::Result<()> {
+    review_within(digest, color, None, out)
+}
+
+/// Like [`review`], with lines wrapped at `width` columns.
+pub(crate) fn review_within(
+    digest: &Digest<'_>,
+    color: Color,
+    width: Option<usize>,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let report = &Report::within(digest, width.unwrap_or(usize::MAX).saturating_sub(INDENT));
+    let mut out = Output::new(&mut out, color).wrapping(width);
+    if let Some(title) = &report.title {
+        out.line(STRONG.underline(), title);
+    }
     overviews(report, &mut out);
     notices(report, &[Severity::Error, Severity::Warning], &mut out);
     for section in &report.sections {
@@ -40,7 +56,12 @@ pub fn review(digest: &Digest<'_>, color: Color, mut out: impl Write) -> io::Res
             self::group(report, group, output, &mut out);
         }
     }
+    modules(report, &mut out);
     notices(report, &[Severity::Note], &mut out);
+    if out.lines() > LONG_REVIEW {
+        out.newline();
+        out.line(STRONG, &totals::title(report));
+    }
     out.finish()
 }
 
@@ -50,13 +71,25 @@ fn overviews(report: &Report, out: &mut Output<'_>) {
         out.newline();
     }
     let is_labelled = report.plans.len() > 1;
-    let width = report.plans.iter().map(|plan| plan.label.chars().count()).max().unwrap_or(0);
+    let width = report.plans.iter().map(|plan| plan.label.width()).max().unwrap_or(0);
     for plan in &report.plans {
         if is_labelled {
             out.paint(READ, &plan.label);
-            out.spaces(width - plan.label.chars().count() + 2);
+            out.spaces(width - plan.label.width() + 2);
         }
         out.line(STRONG, &plan.headline);
+    }
+}
+
+fn modules(report: &Report, out: &mut Output<'_>) {
+    let Some(width) = report.modules.iter().map(|(name, _)| name.width()).max() else { return };
+    out.newline();
+    out.line(STRONG.underline(), "By module");
+    out.newline();
+    for (name, counts) in &report.modules {
+        out.paint(STRONG, name);
+        out.spaces(width - name.width() + 2);
+        out.line(Style::new(), counts);
     }
 }
 
@@ -83,7 +116,9 @@ fn group(report: &Report, group: &Group, value: Option<&Row>, out: &mut Output<'
     };
     let margin = INDENT * (group.depth + 1);
     let mut likeness = group.likeness.as_deref();
-    for caption in &group.captions {
+    let captions =
+        group.table.as_ref().map_or(&*group.captions, |it| std::slice::from_ref(&it.caption));
+    for caption in captions {
         out.spaces(margin - INDENT);
         out.paint(style.bold(), group.action.symbol());
         out.push(" ");
@@ -95,7 +130,7 @@ fn group(report: &Report, group: &Group, value: Option<&Row>, out: &mut Output<'
         }
         let note_style = if style == DELETE { DELETE } else { QUIET };
         remarks(report, &caption.plans, &caption.note, note_style, out);
-        if let Some(likeness) = likeness.take_if(|_| group.captions.len() == 1) {
+        if let Some(likeness) = likeness.take_if(|_| captions.len() == 1) {
             out.push(if caption.note.is_empty() { "    " } else { "; " });
             out.paint(QUIET, likeness);
         }

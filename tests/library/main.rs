@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod brevity;
+mod alike;
 mod causes;
 mod compare;
 mod corpus;

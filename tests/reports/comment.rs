@@ -37,9 +37,12 @@ impl Comment {
             | Options::ENABLE_TASKLISTS
             | Options::ENABLE_FOOTNOTES
             | Options::ENABLE_MATH;
+        let (marker, visible) = source.split_once("-->\n").unwrap();
+        let name = marker.strip_prefix("<!-- plandiff ").unwrap();
+        assert!(name.chars().all(|c| c.is_alphanumeric() || "_ ".contains(c)), "{marker}");
         let mut comment = Self::default();
         // A fence that was left open would swallow the last paragraph.
-        for event in Parser::new_ext(&format!("{source}\nThe end"), options) {
+        for event in Parser::new_ext(&format!("{visible}\nThe end"), options) {
             comment.read(event);
         }
         assert!(comment.open.is_empty() && comment.prose.ends_with("The end\n"), "{source}");

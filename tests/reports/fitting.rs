@@ -81,17 +81,17 @@ fn pieces_go_in_order_of_priority() {
 fn a_body_that_cannot_fit_leaves_its_room_to_others() {
     let changes = [update("a.huge", "", &lines("huge", 2000)), create("a.small", "kept")];
     let comment = Comment::within(&digest(&plan(changes)), 2000);
-    assert_eq!(comment.diff, [r#"+ value = "kept""#]);
+    assert!(comment.has(r#"+ value = "kept""#) && !comment.has("huge line"));
     assert!(comment.has("lines left out") && comment.has("the details of 1 change."));
 }
 
 #[test]
 fn a_crowd_becomes_a_count_and_does_not_push_out_the_odd_one() {
-    let crowd = (0..3000).map(|n| update(&format!("a.n[{n}]"), "1", "2"));
+    let crowd = (0..3000).map(|n| update(&format!("a.n{n}"), "1", "2"));
     let odd = update("a.with_a_longer_address_than_any_other", "1", "3");
     let comment = Comment::within(&digest(&plan(crowd.chain([odd]))), 8000);
     let listed = comment.code.iter().filter(|code| code.starts_with("~ ")).count();
-    assert!(comment.has("a.with_a_longer") && comment.has("a.n[0]"));
+    assert!(comment.has("a.with_a_longer") && comment.has("a.n0"));
     assert!(comment.has(&format!("Not listed: {} × update.", 3001 - listed)));
     assert!(comment.source.len() > 7900, "only {} bytes are used", comment.source.len());
 }

@@ -5,7 +5,7 @@ use plandiff::escape;
 use serde_json::json;
 
 use crate::comment::Comment;
-use crate::plans::{self, HOSTILE, create, destroy, digest, plan, replace, several, update};
+use crate::plans::{self, HOSTILE, create, destroy, digest, lines, plan, replace, several, update};
 
 #[test]
 fn the_example_in_the_manual_is_what_is_written() {
@@ -21,13 +21,14 @@ fn the_example_in_the_manual_is_what_is_written() {
 
 #[test]
 fn every_destroy_and_replacement_is_in_plain_sight() {
-    let changes = [destroy("a.gone"), replace("a.one", "x"), replace("a.two", "x")];
+    let long = lines("long", 60);
+    let changes = [destroy("a.gone"), replace("a.one", &long), replace("a.two", &long)];
     let comment = Comment::whole(&digest(&plan(changes)));
     for text in ["- a.gone", "-/+ a.one: replaced because of zone", "-/+ a.two: replaced"] {
         assert!(comment.in_sight.contains(text), "{text} in {}", comment.source);
     }
     assert_eq!(comment.rows, [["Add", "Change", "Destroy", "Replace"], ["2", "0", "3", "2"]]);
-    assert!(comment.has("# forces replacement") && !comment.in_sight.contains("# forces"));
+    assert!(comment.has("long line 30") && !comment.in_sight.contains("long line 30"));
 }
 
 #[test]
@@ -60,7 +61,7 @@ fn hostile_text_is_shown_as_it_is() {
         let (comment, shown) = (Comment::whole(&plans::everywhere(text)), escape::line(text));
         assert_eq!(comment.rows[1][0], format!("{shown} Warning"), "in a cell");
         assert!(comment.code.contains(&format!("- {shown}")), "in a list: {text}");
-        assert!(comment.code.contains(&format!("~ demo.keyed{shown}")), "in a summary: {text}");
+        assert!(comment.code.contains(&format!("~ demo.keyed{shown}")), "beside a change: {text}");
         assert!(comment.diff.contains(&format!("@@ only in {shown} @@")), "in a fence: {text}");
     }
 }
@@ -77,14 +78,14 @@ fn several_plans_have_a_row_each_and_share_what_is_the_same() {
         [["dev", "0", "2", "0", "0"], ["prod", "0", "2", "1", "0"], ["All", "0", "4", "1", "0"]];
     assert_eq!(comment.rows[1..], rows);
     assert!(comment.in_sight.contains("- a.old in prod"));
-    let lines = [
+    let diff = [
         r#"! value = "1" -> "2""#,
         "@@ only in dev @@",
         r#"! value = "s" -> "m""#,
         "@@ only in prod @@",
         r#"! value = "s" -> "xl""#,
     ];
-    assert_eq!(comment.diff, lines);
+    assert_eq!(comment.diff, diff);
 }
 
 #[test]
@@ -103,7 +104,7 @@ fn a_comparison_leads_with_its_verdict_and_has_no_sum() {
 
 #[test]
 fn only_sound_plans_read_as_no_changes() {
-    assert_eq!(Comment::whole(&digest(&plan([]))).source, "### No changes.\n");
+    assert_eq!(Comment::whole(&digest(&plan([]))).source, "<!-- plandiff -->\n### No changes.\n");
     let two = Comment::whole(&several(&[("a", plan([])), ("b", plan([]))]));
     assert_eq!(two.headings, ["No changes in 2 plans."]);
     for (why, unsound) in plans::unsound() {
@@ -127,4 +128,57 @@ fn a_short_output_stands_beside_its_name() {
     let output = json!({"port": {"actions": ["update"], "before": 80, "after": 443, "after_sensitive": false}});
     let comment = Comment::whole(&digest(&plans::with(plan([]), "output_changes", output)));
     assert!(comment.in_sight.contains("~ output.port: 80 -> 443"), "{}", comment.source);
+}
+
+#[test]
+fn a_small_plan_needs_no_click() {
+    let comment = Comment::whole(&digest(&plan([update("a.b", "1", "2"), replace("a.c", "x")])));
+    assert!(!comment.source.contains("<details>") && comment.diff.len() == 2, "{}", comment.source);
+}
+
+#[test]
+fn in_a_large_plan_a_short_change_stands_beside_its_address() {
+    let crowd = (0..40).map(|n| update(&format!("a.n[{n}]"), "s", "m"));
+    let changes = [update("b.db", "on", "off"), create("c.big", &lines("big", 60))];
+    let Comment { in_sight, source, .. } = Comment::whole(&digest(&plan(crowd.chain(changes))));
+    for text in [
+        r#"~ b.db: ~ value = "on" -> "off""#,
+        r#"~ a.n[0..39]: ~ value = "s" -> "m""#,
+        "+ c.big: + value, + | big line 0, + | big line 1, 58 more lines",
+    ] {
+        assert!(in_sight.contains(text), "{text} in {source}");
+    }
+}
+
+#[test]
+fn alike_resources_are_a_table_whatever_they_hold() {
+    for text in HOSTILE.iter().filter(|text| text.len() < 40 && !text.contains('\n')) {
+        let mut quoted = String::new();
+        escape::push_quoted(&mut quoted, text);
+        let key = format!("[{quoted}]");
+        let changes = [create(&format!("a.n{key}"), text), create("a.n[1]", "plain")];
+        let comment = Comment::whole(&digest(&plan(changes)));
+        let rows = [["Resource", "+ value"], [&key, &quoted], ["[1]", r#""plain""#]];
+        assert_eq!(comment.rows[2..], rows, "{}", comment.source);
+    }
+}
+
+#[test]
+fn a_title_heads_the_comment_and_names_its_marker() {
+    for (title, marker) in [("prod eu", "prod_eu"), ("a --> @b", "a______b")] {
+        let mut digest = digest(&plan([]));
+        digest.title = Some(title.to_owned());
+        let comment = Comment::whole(&digest);
+        assert!(comment.source.starts_with(&format!("<!-- plandiff {marker} -->\n")));
+        assert_eq!(comment.headings, [format!("{title}: No changes.")]);
+        assert!(!comment.prose.contains('@'));
+    }
+}
+
+#[test]
+fn a_notice_that_plans_share_is_said_once() {
+    let partial = || plans::with(plan([]), "complete", json!(false));
+    let comment = Comment::whole(&several(&[("a", partial()), ("b", plan([])), ("c", partial())]));
+    assert_eq!(comment.in_sight.matches("this plan is partial").count(), 1);
+    assert!(comment.in_sight.contains("Warning in a, c"), "{}", comment.source);
 }

@@ -109,8 +109,10 @@ pub(crate) fn everywhere(text: &str) -> Digest<'static> {
         let plan = with(plan(changes), "output_changes", json!({text: output}));
         with(plan, "checks", failing_check(text, text))
     };
+    // With a type of its own it joins no table, whose shape would depend on the text's width.
+    let extra_type = with(create(&address("extra"), "x"), "type", json!("extra"));
     let mut extra = plan(text);
-    extra["resource_changes"].as_array_mut().unwrap().push(create(&address("extra"), "x"));
+    extra["resource_changes"].as_array_mut().unwrap().push(extra_type);
     several(&[(text, extra), ("other", plan("b"))])
 }
 

@@ -28,6 +28,7 @@ export interface RenderSettings extends DiffSettings {
     detail?: "summary" | "folded" | "expanded";
     color?: boolean;
     maxBytes?: number;
+    title?: string;
 }
 
 /** Returns the document of `plandiff diff --format json`, or throws. */

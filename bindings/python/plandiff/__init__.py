@@ -36,6 +36,7 @@ class RenderSettings(DiffSettings, total=False):
     detail: Literal["summary", "folded", "expanded"]
     color: bool
     max_bytes: int
+    title: str
 
 
 def diff(

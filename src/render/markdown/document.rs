@@ -5,15 +5,22 @@ use std::fmt::{self, Display, Formatter};
 use indexmap::IndexMap;
 
 use super::blocks::{self, Table};
+use super::group;
 use super::inert::{Within, prose};
-use super::outline::{Amount, GroupOutline, Outline};
+use super::outline::{Amount, GroupOutline, Outline, Piece};
 use crate::digest::Severity;
 use crate::plural::count;
+use crate::render::report::Caption;
 use crate::render::totals;
 
 impl Display for Outline<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        marker(out, self.report.title.as_deref())?;
         out.write_str("### ")?;
+        if let Some(title) = &self.report.title {
+            prose(out, Within::Markdown, title)?;
+            out.write_str(": ")?;
+        }
         prose(out, Within::Markdown, &totals::title(self.report))?;
         out.write_str("\n")?;
         let plans = &self.report.plans;
@@ -23,11 +30,13 @@ impl Display for Outline<'_> {
         for piece in &self.notices {
             blocks::notice(out, piece.content.0, piece.content.1, piece.amount)?;
         }
-        for (section, (_, entries)) in self.report.sections.iter().zip(&self.sections) {
+        for section in &self.sections {
             writeln!(out, "\n#### {}", section.title)?;
-            section.prefaces.iter().try_for_each(|preface| blocks::preface(out, preface))?;
-            self.section(out, entries)?;
-            unlisted(out, entries)?;
+            for piece in &section.prefaces {
+                blocks::preface(out, self.report, piece.content, piece.amount)?;
+            }
+            self.section(out, &section.groups)?;
+            unlisted(out, &section.groups)?;
         }
         self.left_out(out)
     }
@@ -46,12 +55,12 @@ impl Outline<'_> {
 
     fn section(&self, out: &mut Formatter<'_>, entries: &[GroupOutline<'_>]) -> fmt::Result {
         let mut is_in_list = false;
-        for entry in entries.iter().filter(|entry| missing(entry) < entry.members.len()) {
-            let (starts_in_list, ends_in_list) = blocks::list_ends(entry);
+        for entry in entries.iter().filter(|entry| missing(entry) < entry.group.members.len()) {
+            let (starts_in_list, ends_in_list) = group::list_ends(entry);
             if !(is_in_list && starts_in_list) {
                 out.write_str("\n")?;
             }
-            blocks::entry(out, self.report, entry, entry.body)?;
+            group::group(out, self.report, entry, entry.body)?;
             is_in_list = ends_in_list;
         }
         Ok(())
@@ -66,13 +75,16 @@ impl Outline<'_> {
         let messages = (self.notices.iter().filter(|piece| piece.amount != Amount::Whole))
             .map(|piece| piece.content.1.details.len());
         let rows = self.rows.iter().filter(|row| row.amount != Amount::Whole);
-        let remarks = self.entries().flat_map(|entry| &entry.members).filter(|piece| {
-            let member = piece.content;
-            piece.amount != Amount::Whole && !(member.note.is_empty() && member.plans.is_empty())
-        });
+        let lacks_remark = |piece: &Piece<&Caption>| {
+            let Caption { note, plans, .. } = piece.content;
+            piece.amount != Amount::Whole && !(note.is_empty() && plans.is_empty())
+        };
+        let remarks = self.entries().map(|entry| entry.addresses(lacks_remark));
+        let prefaces = self.sections.iter().flat_map(|section| &section.prefaces);
+        let prefaces = prefaces.filter(|piece| piece.amount != Amount::Whole);
         let bodies =
             (self.entries().filter(|entry| entry.has_body() && entry.body != Amount::Whole))
-                .map(|entry| entry.members.len());
+                .map(|entry| entry.group.members.len());
         let counts = [
             ("", notices(Severity::Error), "error"),
             ("", notices(Severity::Warning), "warning"),
@@ -80,7 +92,8 @@ impl Outline<'_> {
             ("", messages.sum(), "message line"),
             ("the totals of ", rows.count(), "plan"),
             ("", self.entries().map(missing).sum(), "address"),
-            ("the remarks on ", remarks.count(), "address"),
+            ("the remarks on ", remarks.sum(), "address"),
+            ("", prefaces.count(), "summary line"),
             ("the details of ", bodies.sum(), "change"),
         ];
         let phrases: Vec<_> = (counts.iter().filter(|count| count.1 > 0))
@@ -108,5 +121,11 @@ fn unlisted(out: &mut Formatter<'_>, entries: &[GroupOutline<'_>]) -> fmt::Resul
 }
 
 fn missing(entry: &GroupOutline<'_>) -> usize {
-    entry.members.iter().filter(|member| member.amount == Amount::Nothing).count()
+    entry.addresses(|caption| caption.amount == Amount::Nothing)
+}
+
+/// Writes the hidden line by which a script finds its comment: `<!-- plandiff prod_eu -->`.
+fn marker(out: &mut Formatter<'_>, title: Option<&str>) -> fmt::Result {
+    let name = title.map(|title| title.replace(|c: char| !c.is_alphanumeric(), "_") + " ");
+    writeln!(out, "<!-- plandiff {}-->", name.unwrap_or_default())
 }

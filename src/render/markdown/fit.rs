@@ -7,6 +7,7 @@
 use std::fmt::{self, Write};
 
 use super::blocks;
+use super::group::{self, Captions};
 use super::outline::{Amount, GroupOutline, Outline};
 use crate::digest::{Severity, Topic};
 use crate::render::report::Report;
@@ -44,6 +45,7 @@ pub(super) fn fit(report: &Report, max_bytes: usize) -> Result<Outline<'_>, TooS
     fitter.addresses(&[Rank::Destructive]);
     fitter.notices(Severity::Error, Amount::Whole);
     fitter.notices(Severity::Warning, Amount::Brief);
+    fitter.prefaces();
     fitter.rows();
     fitter.notices(Severity::Note, Amount::Brief);
     fitter.notices(Severity::Warning, Amount::Whole);
@@ -86,26 +88,37 @@ impl Fitter<'_> {
         grant(&mut self.room, offers, Amount::Whole);
     }
 
+    fn prefaces(&mut self) {
+        let (room, report) = (self.room, self.outline.report);
+        let prefaces = self.outline.sections.iter_mut().flat_map(|section| &mut section.prefaces);
+        let offers = prefaces.filter_map(|piece| {
+            let write =
+                |out: &mut Meter| blocks::preface(out, report, piece.content, Amount::Whole);
+            Some((size(room, write)?, &mut piece.amount))
+        });
+        grant(&mut self.room, offers, Amount::Whole);
+    }
+
     fn addresses(&mut self, ranks: &[Rank]) {
         for to in [Amount::Brief, Amount::Whole] {
             for &rank in ranks {
                 // One of each group comes first, so that a crowd cannot push out the odd one.
-                self.members(rank, 1, to);
-                self.members(rank, usize::MAX, to);
+                self.captions(rank, 1, to);
+                self.captions(rank, usize::MAX, to);
             }
         }
     }
 
-    fn members(&mut self, rank: Rank, of_each: usize, to: Amount) {
+    fn captions(&mut self, rank: Rank, of_each: usize, to: Amount) {
         let (room, report) = (self.room, self.outline.report);
         let entries = self.outline.entries_mut().filter(|entry| self::rank(entry) == rank);
         let offers = entries.flat_map(|entry| {
-            let (group, members) = (entry.group, entry.members.iter_mut().take(of_each));
-            members.filter(|member| is_next(member.amount, to)).filter_map(move |member| {
+            let (group, captions) = (entry.group, entry.captions.iter_mut().take(of_each));
+            captions.filter(|caption| is_next(caption.amount, to)).filter_map(move |caption| {
                 let write = |out: &mut Meter, amount| {
-                    blocks::member(out, report, group, member.content, amount)
+                    Captions { report, group }.item(out, caption.content, amount)
                 };
-                Some((growth(room, member.amount, to, write)?, &mut member.amount))
+                Some((growth(room, caption.amount, to, write)?, &mut caption.amount))
             })
         });
         grant(&mut self.room, offers, to);
@@ -115,14 +128,14 @@ impl Fitter<'_> {
         let (room, report) = (self.room, self.outline.report);
         let entries = self.outline.entries_mut().filter(|entry| {
             self::rank(entry) == rank
-                && entry.has_body()
+                && (entry.has_body() || to == Amount::Whole)
                 && entry.body == Amount::Nothing
-                && entry.members.iter().all(|member| member.amount == Amount::Whole)
+                && entry.captions.iter().all(|caption| caption.amount == Amount::Whole)
         });
         let offers = entries.filter_map(|entry| {
-            let write = |out: &mut Meter, body| blocks::entry(out, report, entry, body);
+            let write = |out: &mut Meter, body| group::group(out, report, entry, body);
             // A collapsible block has a blank line on each side.
-            let margins = if to == Amount::Whole { 2 } else { 0 };
+            let margins = if to == Amount::Whole && entry.has_body() { 2 } else { 0 };
             Some((growth(room, entry.body, to, write)? + margins, &mut entry.body))
         });
         grant(&mut self.room, offers, to);
@@ -132,10 +145,10 @@ impl Fitter<'_> {
 fn rank(entry: &GroupOutline<'_>) -> Rank {
     match (entry.topic, &entry.group.action) {
         (topic, _) if totals::is_destructive(topic, entry.group) => Rank::Destructive,
-        (Topic::Deferred | Topic::Drift | Topic::Outputs | Topic::Same, _) | (_, Action::Read) => {
-            Rank::Background
-        }
-        (_, Action::Create) => Rank::Create,
+        (Topic::Deferred | Topic::Drift | Topic::Outputs | Topic::Same, _) => Rank::Background,
+        // What is read becomes a part of what follows it, such as the actions of a policy.
+        (_, Action::Read) if entry.has_followers => Rank::Update,
+        (_, Action::Create | Action::Read) => Rank::Create,
         _ => Rank::Update,
     }
 }

@@ -1,8 +1,10 @@
 //! The `markdown` format: a digest, laid out for a pull-request comment.
 
 mod blocks;
+mod body;
 mod document;
 mod fit;
+mod group;
 mod inert;
 mod outline;
 

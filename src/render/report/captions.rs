@@ -8,13 +8,15 @@ use crate::plural::count;
 
 /// Fewer destroyed instances than this get a line each, with their sizes.
 const LEAST_DESTROYED: usize = 4;
+/// A comment leaves out a caption whole, so none grows beyond this many addresses.
+const MOST_INSTANCES: usize = 250;
 
 /// One or several members of a [`Group`](super::Group), in one line.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Caption {
     /// An address, or several as one: `aws_subnet.a[0..2]`, or `aws_subnet.a[…]` if the keys come
-    /// in [`keys`](Self::keys) or in a table.
+    /// in [`keys`](Self::keys) or in a [`Table`](super::Table).
     pub address: String,
     /// Why and how they change. It may be empty.
     pub note: String,
@@ -41,7 +43,11 @@ pub(super) fn brief(group: &digest::Group<'_>, members: &[Member]) -> Vec<Captio
         ((addresses::resource(&member.address), apart, note, &member.plans), (at, source, member))
     });
     let mut captions = Vec::new();
-    for ((_, _, note, plans), instances) in gather(instances) {
+    let resources = gather(instances);
+    let runs =
+        resources.iter().flat_map(|(key, all)| all.chunks(MOST_INSTANCES).map(move |it| (key, it)));
+    for ((_, _, note, plans), instances) in runs {
+        let note = note.clone();
         let names: Vec<_> = instances.iter().map(|it| name(it.1)).collect();
         let is_brief = instances.iter().all(|it| it.2.note == note);
         let template =
@@ -53,7 +59,7 @@ pub(super) fn brief(group: &digest::Group<'_>, members: &[Member]) -> Vec<Captio
         }
         let has_names = names.iter().any(Option::is_some);
         let inline = template.inline().filter(|it| !has_names && it.len() <= WIDTH);
-        let named = |(label, name): (String, Option<String>)| match name {
+        let with_name = |(label, name): (String, Option<String>)| match name {
             Some(name) => format!("{label} {name}"),
             None => label,
         };
@@ -62,7 +68,7 @@ pub(super) fn brief(group: &digest::Group<'_>, members: &[Member]) -> Vec<Captio
             None => (
                 headings::join([count(instances.len(), "instance"), note]),
                 fill(if has_names {
-                    template.labels().zip(names).map(named).collect()
+                    template.labels().zip(names).map(with_name).collect()
                 } else {
                     template.list()
                 }),
@@ -71,7 +77,7 @@ pub(super) fn brief(group: &digest::Group<'_>, members: &[Member]) -> Vec<Captio
         captions.push(Caption {
             address: inline.unwrap_or_else(|| template.pattern()),
             note,
-            plans: plans.clone(),
+            plans: (*plans).clone(),
             keys,
             members: instances.iter().map(|it| it.0).collect(),
         });

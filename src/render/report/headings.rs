@@ -6,7 +6,7 @@ use super::addresses::Template;
 use super::inline;
 use super::wording::{self, size};
 use crate::causes::Difference;
-use crate::digest::{Fact, Group, Member, Note, Section, Topic};
+use crate::digest::{Fact, Group, Member, Note, Section, Topic, gather};
 use crate::escape;
 use crate::plural::{self, count};
 use crate::tree::{Action, Change, Comparison, Data, Level, Omitted, Path, Reason, Trigger, Value};
@@ -163,8 +163,13 @@ pub(super) fn oddity<'p>(paths: impl Iterator<Item = &'p str>) -> String {
     if paths.is_empty() { paths } else { format!("<- no other has this {paths}") }
 }
 
-/// Returns what a change with this action is called.
-pub(super) fn noun(action: &Action) -> &'static str {
+/// Returns `27 replacements and 4 updates`, given how many changes have each action.
+pub(super) fn tally<'c>(changes: impl Iterator<Item = (&'c Action, usize)>) -> String {
+    let counts = gather(changes.map(|(action, number)| (noun(action), number)));
+    plural::list(counts.into_iter().map(|(noun, numbers)| count(numbers.iter().sum(), noun)))
+}
+
+fn noun(action: &Action) -> &'static str {
     match action {
         _ if action.replaces() => "replacement",
         _ if action.destroys() => "destroy",
@@ -196,6 +201,7 @@ fn note(note: &Note<'_>, address: &str) -> String {
             let first = roots.first().map(|&root| root.to_owned());
             format!("{also}follows from {}", plural::list(first.into_iter().chain(more)))
         }
+        Note::ByWayOf(address) => format!("by way of {address}"),
         Note::PartlyOwn => "has a change of its own".to_owned(),
         Note::UndoesDrift => "undoes a change made outside Terraform".to_owned(),
         Note::Vanished => "deleted".to_owned(),

@@ -29,6 +29,7 @@ mod captions;
 mod headings;
 mod inline;
 mod layout;
+mod modules;
 mod prefaces;
 mod row;
 mod spacing;
@@ -52,15 +53,19 @@ use crate::{escape, parallel};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Report {
+    /// What the caller calls the whole.
+    pub title: Option<String>,
     /// For a comparison, its result in one sentence.
     pub verdict: Option<String>,
     /// The totals of each plan.
     pub plans: Vec<Overview>,
-    /// The notices of all the plans, the most severe first. Where there are several plans, a
-    /// notice about one has its label.
+    /// The notices of all the plans, the most severe first. Where there are several
+    /// plans, each comes once, with the labels of those that have it or `each plan`.
     pub notices: Vec<(Option<String>, Notice)>,
     /// The sections that have anything in them, the most worrying first.
     pub sections: Vec<Section>,
+    /// In a summary of changes in several modules, each module and its counts.
+    pub modules: Vec<(String, String)>,
 }
 
 /// One plan as a whole.
@@ -142,16 +147,33 @@ pub struct Part {
 impl Report {
     /// Puts a digest in words, and fits its lines to rows of about 110 columns.
     pub fn new(digest: &Digest<'_>) -> Self {
-        let plans: Vec<_> = digest.plans.iter().map(Overview::new).collect();
-        let shared = digest.notices.iter().map(|notice| (None, notice.clone()));
-        let own = digest.plans.iter().zip(&plans).flat_map(|(plan, overview)| {
-            let label = (plans.len() > 1).then_some(&overview.label);
-            plan.notices.iter().map(move |notice| (label.cloned(), notice.clone()))
-        });
-        let mut notices: Vec<_> = shared.chain(own).collect();
-        notices.sort_by_key(|(_, notice)| notice.severity);
-        let sections = digest.sections.iter().map(|it| Section::new(it, digest)).collect();
-        Self { verdict: digest.comparison.map(headings::verdict), plans, notices, sections }
+        Self::within(digest, row::WIDTH)
+    }
+
+    /// Like [`Report::new`], with tables of at most `width` columns.
+    pub(super) fn within(digest: &Digest<'_>, width: usize) -> Self {
+        let width = width.min(row::WIDTH);
+        let mut report = Self {
+            title: digest.title.as_deref().map(|title| escape::line(title).into_owned()),
+            verdict: digest.comparison.map(headings::verdict),
+            plans: digest.plans.iter().map(Overview::new).collect(),
+            notices: digest.notices.iter().map(|notice| (None, notice.clone())).collect(),
+            sections: digest.sections.iter().map(|it| Section::new(it, digest, width)).collect(),
+            modules: modules::counts(digest),
+        };
+        let plans = digest.plans.iter().enumerate();
+        let notices = plans.flat_map(|(at, plan)| plan.notices.iter().map(move |it| (it, at)));
+        for (notice, mut plans) in digest::gather(notices) {
+            plans.dedup();
+            let labels = match report.plans.len() {
+                1 => None,
+                all if all == plans.len() => Some("each plan".to_owned()),
+                _ => Some(report.labels(&plans)),
+            };
+            report.notices.push((labels, notice.clone()));
+        }
+        report.notices.sort_by_key(|(_, notice)| notice.severity);
+        report
     }
 
     /// Returns the labels of `plans`, as [`Member::plans`] and [`Part::plans`] give them.
@@ -174,10 +196,10 @@ impl Overview {
 }
 
 impl Section {
-    fn new(section: &digest::Section<'_>, digest: &Digest<'_>) -> Self {
+    fn new(section: &digest::Section<'_>, digest: &Digest<'_>, width: usize) -> Self {
         let sources = section.groups.as_slice();
         let mut groups =
-            parallel::map(digest.is_parallel(), sources, |it| Group::new(it, digest.detail));
+            parallel::map(digest.is_parallel(), sources, |it| Group::new(it, digest.detail, width));
         for (at, group) in groups.iter_mut().enumerate() {
             let family = sources.get(at..).and_then(<[_]>::split_first);
             group.followers = family.and_then(|(root, later)| prefaces::followers(root, later));
@@ -209,7 +231,7 @@ impl Group {
         self.parts.iter().map(|part| part.rows.len()).chain(own).sum()
     }
 
-    fn new(group: &digest::Group<'_>, detail: Detail) -> Self {
+    fn new(group: &digest::Group<'_>, detail: Detail, width: usize) -> Self {
         let rows = |lines| layout::rows(lines, detail == Detail::Expanded);
         let members: Vec<_> = (group.members.iter())
             .map(|member| Member {
@@ -219,13 +241,11 @@ impl Group {
                 rows: rows(&member.lines),
             })
             .collect();
-        let (table, captions) = if group.is_varied() {
-            let (table, caption) = Table::new(group, &members);
-            (Some(table), vec![caption])
-        } else if detail == Detail::Folded && members.len() > 1 {
-            (None, captions::brief(group, &members))
+        let table = group.is_varied().then(|| Table::new(group, &members, width));
+        let captions = if detail == Detail::Folded && members.len() > 1 {
+            captions::brief(group, &members)
         } else {
-            (None, members.iter().enumerate().map(|(at, it)| Caption::of(at, it)).collect())
+            members.iter().enumerate().map(|(at, it)| Caption::of(at, it)).collect()
         };
         let parts = group.parts.iter();
         Self {

@@ -1,7 +1,9 @@
 //! The English for what is said of several changes at once.
 
+use foldhash::HashSet;
+
 use super::{Row, headings, layout};
-use crate::causes::{Element, Shift};
+use crate::causes::{Element, Shift, Verdict};
 use crate::digest::{self, Group};
 use crate::escape;
 use crate::plural::{self, count};
@@ -71,9 +73,17 @@ fn shift(shift: &Shift) -> String {
 /// Returns `27 replacements and 4 updates follow` for a root, given the groups after it.
 pub(super) fn followers(root: &Group<'_>, later: &[Group<'_>]) -> Option<String> {
     let beneath = later.iter().take_while(|group| root.depth == 0 && group.depth > 0);
-    let counts = digest::gather(beneath.map(|it| (headings::noun(it.action), it.members.len())));
-    let counts: Vec<(_, usize)> = counts.into_iter().map(|it| (it.0, it.1.iter().sum())).collect();
-    let verb = if matches!(counts.as_slice(), [(_, 1)]) { "follows" } else { "follow" };
-    let list = plural::list(counts.iter().map(|&(noun, number)| count(number, noun)));
-    (!counts.is_empty()).then(|| format!("{list} {verb}"))
+    let mut members =
+        beneath.flat_map(|it| it.members.iter().map(move |member| (it, member))).peekable();
+    members.peek()?;
+    let roots: HashSet<_> = root.members.iter().map(|it| &it.change.address).collect();
+    // One further down may follow only from an edit that its parent has of its own.
+    let changes: Vec<_> = (members.map(|(group, member)| (group.depth, member.change)))
+        .filter(|(depth, it)| *depth == 1 || it.cause.roots.iter().any(|it| roots.contains(it)))
+        .map(|(_, change)| change)
+        .collect();
+    let tally = headings::tally(changes.iter().map(|change| (&change.action, 1)));
+    let verb = if changes.len() == 1 { "follows" } else { "follow" };
+    let is_whole = changes.iter().all(|change| change.cause.verdict == Verdict::Follows);
+    Some(format!("{tally} {verb}{}", if is_whole { "" } else { ", wholly or in part" }))
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::addresses::Template;
-use super::row::{Role, Row, WIDTH};
+use super::row::{Role, Row};
 use super::{Caption, Member, headings, layout};
 use crate::digest::piece::{self, Piece, is_divisible};
 use crate::digest::{self, Line, Sign, gather};
@@ -19,6 +19,8 @@ const COMMON_PER_ODD: usize = 3;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Table {
+    /// All the members in one line, which stands in the place of the group's captions.
+    pub caption: Caption,
     /// The sign and the path of each column. If there are none, only `rows` tell the entries apart.
     pub columns: Vec<Row>,
     /// One for each member, the odd ones first.
@@ -31,7 +33,7 @@ pub struct Table {
 pub struct Entry {
     /// The position of the member in its group.
     pub member: usize,
-    /// What goes in the place of `…` in the group's caption, or else the whole address.
+    /// What goes in the place of `…` in the table's caption, or else the whole address.
     pub label: String,
     /// Its value in each column, unless it has no such line.
     pub cells: Vec<Option<Row>>,
@@ -58,13 +60,13 @@ impl Table {
     /// The spaces between two columns.
     pub const GAP: usize = 2;
 
-    /// Returns the table and the caption above it.
-    pub(super) fn new(group: &digest::Group<'_>, members: &[Member]) -> (Self, Caption) {
+    /// Makes a table that is at most `width` wide, notes aside.
+    pub(super) fn new(group: &digest::Group<'_>, members: &[Member], width: usize) -> Self {
         let template = Template::new(&members.iter().map(|it| &*it.address).collect::<Vec<_>>());
         let caption = caption(group, members, &template);
         let labels: Vec<_> = template.labels().collect();
         let margin = 4 * group.depth + labels.iter().map(|it| it.width()).max().unwrap_or_default();
-        let columns = columns(group, WIDTH.saturating_sub(margin));
+        let columns = columns(group, width.saturating_sub(margin));
         let odd: Vec<_> = columns.iter().map(Column::odd_ones).collect();
         let entry = |(at, (label, (source, member))): (_, (_, (&digest::Member<'_>, &Member)))| {
             let has_cell = |piece: Piece<'_, '_, '_>| {
@@ -91,11 +93,11 @@ impl Table {
         let sources = labels.into_iter().zip(group.members.iter().zip(members));
         let mut entries: Vec<_> = sources.enumerate().map(entry).collect();
         entries.sort_by_key(|(is_odd, _)| Reverse(*is_odd));
-        let table = Self {
+        Self {
+            caption,
             columns: columns.iter().map(Column::title).collect(),
             entries: entries.into_iter().map(|(_, entry)| entry).collect(),
-        };
-        (table, caption)
+        }
     }
 }
 

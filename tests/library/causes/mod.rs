@@ -4,6 +4,7 @@ mod growth;
 mod property;
 mod real;
 mod renames;
+mod review;
 mod roots;
 mod shifts;
 mod world;
