@@ -2,8 +2,8 @@
 
 #![cfg(test)]
 
-mod brevity;
 mod alike;
+mod brevity;
 mod causes;
 mod compare;
 mod corpus;

@@ -1,6 +1,7 @@
 //! Many addresses in few words: what they share once, and what tells each from the others.
 
 use crate::address::segments;
+use crate::escape;
 
 /// Stands for what differs.
 const HOLE: &str = "…";
@@ -61,7 +62,7 @@ impl Template {
 
     /// Returns what tells each address from the others.
     pub(super) fn labels(&self) -> impl Iterator<Item = String> {
-        self.fillings.iter().map(|filling| filling.join(" "))
+        self.fillings.iter().map(|filling| inert(&filling.join(" ")))
     }
 
     /// Returns the labels in brief: `0..2` and `"a"` where one key is all that differs.
@@ -77,7 +78,7 @@ impl Template {
             [first, _, .., last] => format!("{first}..{last}"),
             _ => run.join(", "),
         };
-        keys.chunk_by(is_next).map(spell).collect()
+        keys.chunk_by(is_next).map(|run| inert(&spell(run))).collect()
     }
 
     /// Returns the pattern with all the keys in their place, if one key is all that differs.
@@ -90,8 +91,14 @@ impl Template {
     fn keys(&self, hole: usize) -> Option<Vec<&str>> {
         (self.fillings.iter())
             .map(|filling| filling.get(hole)?.strip_prefix('[')?.strip_suffix(']'))
+            .map(|key| key.filter(|key| !key.contains("][")))
             .collect()
     }
+}
+
+/// A part of an address may start a row, where a CI runner reads more into it than elsewhere.
+fn inert(part: &str) -> String {
+    escape::line(part).into_owned()
 }
 
 /// Cuts an address into dots, names and keys. Every name has a key, though it may be empty.
@@ -116,6 +123,12 @@ mod tests {
         assert_eq!(template.pattern(), "m.a[…].t.…");
         assert_eq!(template.labels().collect::<Vec<_>>(), [r#"["x.y"] one[0]"#, r#"["z"] two"#]);
         assert_eq!(template.inline(), None);
+    }
+
+    #[test]
+    fn no_label_is_a_command() {
+        let template = Template::new(&["t.::error::a", "t.b"]);
+        assert!(template.labels().all(|label| !label.starts_with("::")));
     }
 
     #[test]

@@ -30,7 +30,8 @@ pub(super) fn check(Rendered { name, medium, text }: &Rendered) {
 fn in_markdown(name: &str, text: &str) {
     let mut outside_code = String::new();
     let mut is_in_fence = false;
-    for event in Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+    let visible = text.strip_prefix("<!-- plandiff -->\n").unwrap_or(text);
+    for event in Parser::new_ext(visible, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
         match event {
             Event::Start(Tag::CodeBlock(_)) => is_in_fence = true,
             Event::End(TagEnd::CodeBlock) => is_in_fence = false,
