@@ -1,6 +1,9 @@
 //! Finds an edit that many elements of one collection have, so that it is said once.
 
+use std::hash::BuildHasher;
+
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 
 use super::line::Shown;
 use super::{Claim, Line, Remark, Sign, leaves};
@@ -40,9 +43,10 @@ pub(super) fn fold(lines: &mut Vec<Line<'_>>) {
         let (node, is_cause) = (line.node, line.is_cause);
         let Claim::Inside { lines: inside, .. } = &mut line.claim else { continue };
         fold(inside);
-        if inside.len() < LEAST_ELEMENTS
+        if inside.iter().filter(|it| it.sign == Sign::Update).nth(LEAST_ELEMENTS - 1).is_none()
             || node.shape().is_none()
             || node.step() == Step::Document(Encoding::Parts)
+            || !may_share_an_edit(inside)
         {
             continue;
         }
@@ -62,6 +66,21 @@ pub(super) fn fold(lines: &mut Vec<Line<'_>>) {
         lines.extend((!is_emptied).then_some(line));
         lines.extend(std::iter::from_fn(|| Some(found.next_if(|it| it.0 == at)?.1)));
     }
+}
+
+/// Turns most collections away by the last step and the size of each edit, before any is hashed.
+fn may_share_an_edit(lines: &[Line<'_>]) -> bool {
+    let (mut marks, mut path) = (Vec::new(), Vec::new());
+    for element in lines.iter().filter(|it| it.sign == Sign::Update) {
+        leaves::visit(std::slice::from_ref(element), &mut path, &mut |path, line| {
+            let last = path.iter().skip(1).next_back();
+            let size =
+                line.node.text().map_or(line.inside().len(), |it| it.latest().as_str().len());
+            marks.push(FixedState::default().hash_one((path.len(), last, size)));
+        });
+    }
+    marks.sort_unstable();
+    marks.chunk_by(u64::eq).any(|alike| alike.len() >= LEAST_ELEMENTS)
 }
 
 fn equal<'l, 'a>(line: &'l Line<'a>) -> Option<Likeness<'l, 'a>> {
@@ -144,10 +163,10 @@ fn find<'a>(
     lines: &[Line<'a>],
     likeness: for<'l> fn(&'l Line<'a>) -> Option<Likeness<'l, 'a>>,
 ) -> Vec<Found> {
-    let (mut all, mut number) = (HashMap::<_, Found>::default(), 0);
+    let (mut all, mut number, mut path) = (HashMap::<_, Found>::default(), 0, Vec::new());
     for (at, element) in lines.iter().enumerate() {
         let origin = number;
-        leaves::visit(std::slice::from_ref(element), &mut Vec::new(), &mut |path, line| {
+        leaves::visit(std::slice::from_ref(element), &mut path, &mut |path, line| {
             let likeness = (element.sign == Sign::Update).then(|| likeness(line)).flatten();
             if let Some((likeness, (_, inside))) = likeness.zip(path.split_first()) {
                 let shift = if let Likeness::Shift(by) = likeness { Some(by) } else { None };
