@@ -18,6 +18,12 @@ test("text from a plan stays text, in packed lines too", async () => {
   assert.equal(await page.locator("img, [onerror]").count(), 0);
 });
 
+test("a title names the tab and heads the page, above the totals", async () => {
+  const page = await open(report({ empty: plan([]) }, { flags: ["--title", MARKUP] }));
+  assert.equal(await page.title(), MARKUP);
+  assert.deepEqual(await shown(page, "h1, .headline"), [MARKUP, "No changes."]);
+});
+
 test("the page's policy lets no other script run", async () => {
   const page = await open(report({ empty: plan([]) }));
   await page.evaluate(() => {
