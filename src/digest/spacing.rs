@@ -115,11 +115,11 @@ type Rule<'a> = (&'a str, &'a str);
 
 /// Returns the commonest changes that are `compatible`, and in how many lines they change anything.
 fn rules<'a>(
-    changes: impl Iterator<Item = Rule<'a>>,
+    pairs: impl Iterator<Item = Rule<'a>>,
     compatible: fn(Rule<'_>, Rule<'_>) -> bool,
 ) -> (Vec<Rule<'a>>, usize) {
     let mut counts = BTreeMap::<_, usize>::new();
-    changes.for_each(|change| *counts.entry(change).or_default() += 1);
+    pairs.for_each(|pair| *counts.entry(pair).or_default() += 1);
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&((old, new), count)| (Reverse(count), old == new));
     let (mut rules, mut changed) = (Vec::<Rule<'a>>::new(), 0);
