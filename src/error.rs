@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::limits::MAX_DEPTH;
+use crate::limits::{LONG_PATH_BYTES, MAX_DEPTH, MAX_LONG_PATHS_BYTES};
 
 /// Why a plan, a schema or a file of rules could not be read or diffed.
 ///
@@ -52,7 +52,7 @@ impl Error {
             | Cause::Syntax(_)
             | Cause::Structure(_) => ErrorKind::Malformed,
             Cause::FutureVersion(_) => ErrorKind::UnsupportedVersion,
-            Cause::TooLarge | Cause::TooDeep { .. } => ErrorKind::Limit,
+            Cause::TooLarge | Cause::TooDeep { .. } | Cause::LongPaths => ErrorKind::Limit,
         }
     }
 }
@@ -79,6 +79,7 @@ pub(crate) enum Cause {
     UnknownActionKind,
     UnknownFormat,
     TooDeep { address: String },
+    LongPaths,
 }
 
 /// What was given in place of a plan.
@@ -190,6 +191,12 @@ impl fmt::Display for Error {
                 write!(f, "there is no such format; choose from {}", names.join(", "))
             }
             Cause::TooLarge => f.write_str("the input is larger than the limit of 2 GiB"),
+            Cause::LongPaths => write!(
+                f,
+                "`json` would repeat paths of over {LONG_PATH_BYTES} bytes past the limit of \
+                 {} MiB; choose another format, or leave their resources out",
+                MAX_LONG_PATHS_BYTES >> 20
+            ),
             Cause::TooDeep { address } => write!(
                 f,
                 "a value of {} nests deeper than the limit of {MAX_DEPTH} levels",

@@ -1,7 +1,9 @@
 //! Narrows a diff to what the reader asked for, and counts what that leaves out.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use wildmatch::WildMatch;
 
 use crate::ActionKind;
@@ -23,8 +25,8 @@ use crate::tree::{Action, Change, Diff, Edit, Pattern};
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Filter {
-    included: Vec<AddressPattern>,
-    excluded: Vec<AddressPattern>,
+    included: AddressPatterns,
+    excluded: AddressPatterns,
     actions: Vec<ActionKind>,
     ignored: Vec<Pattern>,
 }
@@ -33,13 +35,13 @@ impl Filter {
     /// Keeps the changes whose address matches this or another such pattern. A module's or a
     /// resource's address covers all that is in it. Outputs are `output.NAME`.
     pub fn only(mut self, address: &str) -> Self {
-        self.included.push(AddressPattern::new(address));
+        self.included.push(address);
         self
     }
 
     /// Leaves out the changes whose address matches, as [`Filter::only`] reads it.
     pub fn exclude(mut self, address: &str) -> Self {
-        self.excluded.push(AddressPattern::new(address));
+        self.excluded.push(address);
         self
     }
 
@@ -64,10 +66,9 @@ impl Filter {
             .into_iter()
             .flat_map(|diff| [&diff.resources, &diff.drift, &diff.outputs, &diff.invocations]);
         let changes: Vec<_> = lists.flatten().collect();
-        let is_idle = |pattern: &&AddressPattern| !changes.iter().any(|it| pattern.covers(it));
         let finds_nothing = |pattern: &&Pattern| !changes.iter().any(|it| pattern.is_in(it.root()));
-        (self.included.iter().filter(is_idle).map(|it| Unmatched::Only(&it.text)))
-            .chain(self.excluded.iter().filter(is_idle).map(|it| Unmatched::Exclude(&it.text)))
+        (self.included.idle(&changes).map(Unmatched::Only))
+            .chain(self.excluded.idle(&changes).map(Unmatched::Exclude))
             .chain(
                 self.ignored.iter().filter(finds_nothing).map(|it| Unmatched::Ignore(it.as_str())),
             )
@@ -87,9 +88,8 @@ impl Filter {
     }
 
     fn selects(&self, change: &Change) -> bool {
-        let covers = |pattern: &AddressPattern| pattern.covers(change);
-        (self.included.is_empty() || self.included.iter().any(covers))
-            && !self.excluded.iter().any(covers)
+        (self.included.all.is_empty() || self.included.covers(change))
+            && !self.excluded.covers(change)
             && (self.actions.is_empty() || self.actions.iter().any(|kind| kind.matches(change)))
     }
 
@@ -117,6 +117,51 @@ pub enum Unmatched<'a> {
     Exclude(&'a str),
     /// [`Filter::ignore`].
     Ignore(&'a str),
+}
+
+/// Globs, filed under their text up to the first wildcard. A script may pass one for each of
+/// thousands of addresses, and an address then meets only those that start as it does.
+#[derive(Debug, Clone, Default)]
+struct AddressPatterns {
+    all: Vec<AddressPattern>,
+    /// Positions in `all`, by the length of the start and then by the start.
+    by_start: BTreeMap<usize, HashMap<String, Vec<usize>>>,
+}
+
+impl AddressPatterns {
+    fn push(&mut self, text: &str) {
+        let start = text.split(['*', '?']).next().unwrap_or_default();
+        let starts = self.by_start.entry(start.len()).or_default();
+        starts.entry(start.to_owned()).or_default().push(self.all.len());
+        self.all.push(AddressPattern::new(text));
+    }
+
+    /// Returns the globs that start as an address of `change` does.
+    fn candidates(&self, change: &Change) -> impl Iterator<Item = &AddressPattern> {
+        let addresses = change.previous_address.iter().chain([&change.address]);
+        let filed = addresses.flat_map(|address| {
+            let lengths = self.by_start.range(..=address.len());
+            lengths.filter_map(|(&length, starts)| starts.get(address.get(..length)?))
+        });
+        filed.flatten().filter_map(|&at| self.all.get(at))
+    }
+
+    fn covers(&self, change: &Change) -> bool {
+        self.candidates(change).any(|pattern| pattern.covers(change))
+    }
+
+    /// Returns the globs that cover none of `changes`, in the order in which they were given.
+    fn idle<'s>(&'s self, changes: &[&Change]) -> impl Iterator<Item = &'s str> + use<'s> {
+        let mut used = HashSet::default();
+        for change in changes {
+            for pattern in self.candidates(change) {
+                if !used.contains(pattern.text.as_str()) && pattern.covers(change) {
+                    used.insert(pattern.text.as_str());
+                }
+            }
+        }
+        self.all.iter().map(|it| it.text.as_str()).filter(move |text| !used.contains(text))
+    }
 }
 
 /// A glob for an address and all that is in it.

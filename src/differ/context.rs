@@ -1,5 +1,7 @@
 //! What all the entries of one plan share: their text and their schemas.
 
+use foldhash::HashMap;
+
 use super::Options;
 use super::parsed::ParsedEntry;
 use super::secrets::Scope;
@@ -8,6 +10,7 @@ use crate::input::entry::Entry;
 use crate::input::types::Type;
 use crate::input::value::Refusal;
 use crate::input::{Category, Plan, Schemas};
+use crate::limits::MAX_NARROWED_DRIFT;
 use crate::tree::Mode;
 
 /// The list of a plan that an entry stands in.
@@ -29,12 +32,19 @@ pub(super) struct Context<'a> {
     pub(super) position: usize,
     /// Whether some resource has neither masks nor a schema, and so may feed secrets to outputs.
     has_blind_resources: bool,
+    /// How many drift entries each address has.
+    drift_counts: HashMap<&'a str, usize>,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn new(position: usize, plan: &'a Plan, options: &'a Options) -> Self {
         let schemas = [plan.schemas.clone(), options.schemas.clone()].into_iter().collect();
-        let mut context = Self { plan, options, schemas, position, has_blind_resources: false };
+        let mut drift_counts = HashMap::default();
+        for entry in &plan.drift {
+            *drift_counts.entry(entry.address.as_str()).or_default() += 1;
+        }
+        let mut context =
+            Self { plan, options, schemas, position, has_blind_resources: false, drift_counts };
         context.has_blind_resources =
             plan.resources.iter().any(|entry| context.is_blind((Section::Resources, entry)));
         context
@@ -50,6 +60,11 @@ impl<'a> Context<'a> {
         ]
         .into_iter()
         .flat_map(|(section, entries)| entries.iter().map(move |entry| (section, entry)))
+    }
+
+    /// Returns whether too many drift entries have this address for each to follow all its paths.
+    pub(super) fn is_crowded(&self, address: &str) -> bool {
+        self.drift_counts.get(address).is_some_and(|&count| count > MAX_NARROWED_DRIFT)
     }
 
     pub(super) fn parse<'s>(&'s self, listed: Listed<'s>) -> Result<ParsedEntry<'s>, Refusal> {

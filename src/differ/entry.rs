@@ -60,7 +60,11 @@ pub(super) fn diff(
             let Some(paths) = relevant.get(&entry.address) else { return Outcome::Irrelevant };
             // A path that cannot be read stands for the whole resource.
             let parse = |path: &Span| Document::json(path.of(&context.plan.text), MAX_DEPTH).ok();
-            let paths: Vec<_> = paths.iter().map(parse).collect();
+            let paths = if context.is_crowded(&entry.address) {
+                vec![None]
+            } else {
+                paths.iter().map(parse).collect()
+            };
             Some(PathSet::new(paths.iter().map(|path| path.as_ref().map(Document::root))))
         }
         _ => None,

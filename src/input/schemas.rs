@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use jiter::Peek;
 
 use super::envelope::Envelope;
@@ -21,6 +22,8 @@ use crate::span::Span;
 #[derive(Clone, Default)]
 pub struct Schemas {
     providers: Vec<Arc<Provider>>,
+    /// The providers by the last one, two and three parts of their names.
+    by_spelling: [HashMap<String, Vec<Arc<Provider>>>; 3],
 }
 
 /// The separate name spaces of a provider's types.
@@ -78,8 +81,19 @@ impl Schemas {
 
     pub(super) fn index(providers: Option<Vec<(String, RawProvider)>>, text: &Arc<String>) -> Self {
         let provider = |(name, types)| Provider { name, text: Arc::clone(text), types };
-        let providers = providers.into_iter().flatten().map(provider);
-        Self { providers: providers.map(Arc::new).collect() }
+        Self::of(providers.into_iter().flatten().map(provider).map(Arc::new).collect())
+    }
+
+    fn of(providers: Vec<Arc<Provider>>) -> Self {
+        let by_spelling = [1, 2, 3].map(|parts| {
+            let mut index = HashMap::<_, Vec<_>>::default();
+            for provider in &providers {
+                let name = spelling(&provider.name, parts).to_owned();
+                index.entry(name).or_default().push(Arc::clone(provider));
+            }
+            index
+        });
+        Self { providers, by_spelling }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -90,10 +104,9 @@ impl Schemas {
     /// `TYPE` if that leaves no doubt.
     pub(crate) fn find(&self, provider: &str, category: Category, name: &str) -> Option<&Type> {
         let named = |parts: usize| {
-            self.providers.iter().filter(move |candidate| {
-                candidate.types(category).contains_key(name)
-                    && spelling(&candidate.name, parts).eq(spelling(provider, parts))
-            })
+            let index = self.by_spelling.get(parts - 1);
+            let candidates = index.and_then(|index| index.get(spelling(provider, parts)));
+            candidates.into_iter().flatten().filter(move |it| it.types(category).contains_key(name))
         };
         let found = named(3).next().or_else(|| named(2).next()).or_else(|| {
             let first = named(1).next()?;
@@ -144,14 +157,16 @@ fn next_object(text: &str, offset: usize) -> Option<usize> {
 }
 
 /// The last `parts` parts of a provider's name, without the alias that Terraform 0.12 appends.
-fn spelling(name: &str, parts: usize) -> impl Iterator<Item = &str> {
+fn spelling(name: &str, parts: usize) -> &str {
     let bare = name.split_once('.').filter(|_| !name.contains('/'));
-    bare.map_or(name, |(provider, _alias)| provider).rsplit('/').take(parts)
+    let name = bare.map_or(name, |(provider, _alias)| provider);
+    let slash = name.rmatch_indices('/').nth(parts - 1);
+    slash.and_then(|(at, _)| name.get(at + 1..)).unwrap_or(name)
 }
 
 impl FromIterator<Schemas> for Schemas {
     fn from_iter<I: IntoIterator<Item = Schemas>>(all: I) -> Self {
-        Self { providers: all.into_iter().flat_map(|schemas| schemas.providers).collect() }
+        Self::of(all.into_iter().flat_map(|schemas| schemas.providers).collect())
     }
 }
 

@@ -12,6 +12,7 @@ mod faults;
 mod filter;
 mod folding;
 mod grouping;
+mod growth;
 mod input;
 mod json_schema;
 mod limits;

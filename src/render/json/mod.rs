@@ -11,7 +11,9 @@ use serde::Serialize;
 use serde_json::ser::Formatter;
 
 use super::output::CHUNK;
+use crate::error::{Cause, Error};
 use crate::escape;
+use crate::limits::MAX_LONG_PATHS_BYTES;
 use crate::tree::{
     Action, Anomaly, Change, Comparison, Deferral, Diff, Import, Mode, Reason, Step,
 };
@@ -26,8 +28,11 @@ const FORMAT_VERSION: &str = "1";
 ///
 /// # Errors
 ///
-/// If `out` fails.
+/// If `out` fails or, before anything is written, if very long paths would be repeated past
+/// the limit of 64 MiB.
 pub fn json(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()> {
+    let lists = [&diff.resources, &diff.drift, &diff.outputs, &diff.invocations];
+    check_paths(lists.into_iter().flatten())?;
     let summary = diff.summary;
     let document = Document {
         format_version: FORMAT_VERSION,
@@ -75,7 +80,7 @@ pub fn json(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()>
 ///
 /// # Errors
 ///
-/// If `out` fails.
+/// As [`json`] does.
 pub fn comparison_json(comparison: &Comparison, out: impl Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Compared<'a> {
@@ -99,6 +104,7 @@ pub fn comparison_json(comparison: &Comparison, out: impl Write) -> io::Result<(
         changes.into_iter().map(|change| change.address.as_str()).collect()
     }
 
+    check_paths(comparison.different.iter().flat_map(|(old, new)| [old, new]))?;
     let document = Compared {
         format_version: FORMAT_VERSION,
         equal: comparison.is_same(),
@@ -112,6 +118,15 @@ pub fn comparison_json(comparison: &Comparison, out: impl Write) -> io::Result<(
         details: comparison.differences.iter().map(Detail::new).collect(),
     };
     write_line(&document, out)
+}
+
+/// Each record has its whole path, so one long key above many changes multiplies the output.
+fn check_paths<'a>(changes: impl Iterator<Item = &'a Change>) -> io::Result<()> {
+    let excess = changes.map(|change| records::excess_of_paths(change.root(), 0));
+    if excess.fold(0, usize::saturating_add) > MAX_LONG_PATHS_BYTES {
+        return Err(io::Error::new(io::ErrorKind::InvalidData, Error::from(Cause::LongPaths)));
+    }
+    Ok(())
 }
 
 fn write_line(document: &impl Serialize, out: impl Write) -> io::Result<()> {

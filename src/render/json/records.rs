@@ -4,6 +4,7 @@ use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
 use super::values::{Side, SideOf};
+use crate::limits::LONG_PATH_BYTES;
 use crate::tree::{Content, Edit, Node, Step};
 
 pub(super) struct Records<'a> {
@@ -36,6 +37,23 @@ impl Serialize for Records<'_> {
         });
         result.and_then(|()| list.end())
     }
+}
+
+/// Returns how far the keys in the paths of the records of `node` go past [`LONG_PATH_BYTES`], in
+/// all. The keys that lead to it have `above` bytes.
+pub(super) fn excess_of_paths(node: Node<'_>, above: usize) -> usize {
+    let length = above + node.step().key().map_or(0, str::len);
+    let inside = match node.content() {
+        // The paths in a document start afresh.
+        Content::Embedded { inner, .. } if node.edit() == Edit::Update => excess_of_paths(inner, 0),
+        // The root of a new resource is split too.
+        _ if is_split(node) || node.step() == Step::Whole && has_members(node) => {
+            let members = node.children().filter(|member| member.is_noteworthy());
+            members.map(|member| excess_of_paths(member, length)).fold(0, usize::saturating_add)
+        }
+        _ => 0,
+    };
+    inside.saturating_add(length.saturating_sub(LONG_PATH_BYTES))
 }
 
 fn has_members(node: Node<'_>) -> bool {

@@ -1,0 +1,63 @@
+//! Plans whose diff would be far larger, or far slower, than they are.
+
+use plandiff::{Error, ErrorKind, Filter, Unmatched, render};
+use serde_json::{Value, json};
+
+use crate::support::{create, json, plan, update};
+
+/// Returns an object of `count` members, each with this value.
+fn wide(count: usize, value: &Value) -> Value {
+    (0..count).map(|at| (format!("m{at}"), value.clone())).collect()
+}
+
+#[test]
+fn json_refuses_to_repeat_a_long_key_past_the_limit_and_writes_nothing() {
+    let side = |count, value| json!({"k".repeat(100_000): wide(count, &json!(value))});
+    let few = update(side(3, 1), side(3, 2)).plan().diff();
+    assert_eq!(json(&few)["resources"][0]["changes"].as_array().unwrap().len(), 3);
+
+    let unknown = json!({"k".repeat(100_000): wide(1000, &json!(true))});
+    let in_document = |value| json!({"v": side(1000, value).to_string()});
+    for entry in [
+        update(side(1000, 1), side(1000, 2)),
+        update(in_document(1), in_document(2)),
+        create(json!({"k".repeat(100_000): {}})).unknown(unknown),
+    ] {
+        let mut written = Vec::new();
+        let error = render::json(&entry.plan().diff(), None, &mut written).unwrap_err();
+        let error: Error = error.downcast().unwrap();
+        assert_eq!(error.kind(), ErrorKind::Limit);
+        assert!(error.to_string().contains("64 MiB") && written.is_empty(), "{error}");
+    }
+}
+
+#[test]
+fn drift_is_shown_whole_where_very_many_entries_share_an_address() {
+    let drifted = json!({
+        "address": "demo_thing.main", "type": "demo_thing", "name": "main",
+        "change": {"actions": ["update"], "before": {"v": 1}, "after": {"v": 2}},
+    });
+    for (entries, shown) in [(64, 0), (65, 65)] {
+        let plan = create(json!({"v": 1}))
+            .plan()
+            .field("resource_drift", vec![drifted.clone(); entries])
+            .field(
+                "relevant_attributes",
+                [json!({"resource": "demo_thing.main", "attribute": ["w"]})],
+            );
+        assert_eq!(plan.diff().drift.len(), shown);
+    }
+}
+
+#[test]
+fn each_of_many_address_patterns_is_matched_or_named() {
+    let address = |at| format!("demo_thing.é[{at}]");
+    let mut diff = plan((0..300).map(|at| create(json!({"v": 1})).at(&address(at)))).diff();
+    let filter = (100..=300).fold(Filter::default(), |filter, at| filter.only(&address(at)));
+    // The start of the first ends inside a character of each address.
+    let filter = filter.only("demo_thing.e").only("demo_thing.?[7]").exclude("*[2??]");
+    let unmatched = [Unmatched::Only("demo_thing.é[300]"), Unmatched::Only("demo_thing.e")];
+    assert_eq!(filter.unmatched([&diff]), unmatched);
+    filter.apply(&mut diff);
+    assert_eq!(diff.resources.len(), 101);
+}
