@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::limits::{LONG_PATH_BYTES, MAX_DEPTH, MAX_LONG_PATHS_BYTES};
+use crate::limits::{LONG_PATH_BYTES, MAX_DEPTH, MAX_LONG_ANOMALIES, MAX_LONG_PATHS_BYTES};
 
 /// Why a plan, a schema or a file of rules could not be read or diffed.
 ///
@@ -52,7 +52,10 @@ impl Error {
             | Cause::Syntax(_)
             | Cause::Structure(_) => ErrorKind::Malformed,
             Cause::FutureVersion(_) => ErrorKind::UnsupportedVersion,
-            Cause::TooLarge | Cause::TooDeep { .. } | Cause::LongPaths => ErrorKind::Limit,
+            Cause::TooLarge
+            | Cause::TooDeep { .. }
+            | Cause::LongPaths
+            | Cause::LongAnomalies { .. } => ErrorKind::Limit,
         }
     }
 }
@@ -80,6 +83,7 @@ pub(crate) enum Cause {
     UnknownFormat,
     TooDeep { address: String },
     LongPaths,
+    LongAnomalies { address: String },
 }
 
 /// What was given in place of a plan.
@@ -196,6 +200,12 @@ impl fmt::Display for Error {
                 "`json` would repeat paths of over {LONG_PATH_BYTES} bytes past the limit of \
                  {} MiB; choose another format, or leave their resources out",
                 MAX_LONG_PATHS_BYTES >> 20
+            ),
+            Cause::LongAnomalies { address } => write!(
+                f,
+                "{} does not fit its masks or its schema in more than the limit of \
+                 {MAX_LONG_ANOMALIES} places whose address and path have over {LONG_PATH_BYTES} bytes",
+                crate::escape::line(address)
             ),
             Cause::TooDeep { address } => write!(
                 f,

@@ -17,3 +17,6 @@ pub(crate) const MAX_LONG_PATHS_BYTES: usize = 64 << 20;
 /// The most drift entries of one address that are each narrowed to its relevant paths. Only
 /// deposed objects share an address.
 pub(crate) const MAX_NARROWED_DRIFT: usize = 64;
+
+/// The most anomalies of one entry whose address and path are long. Each holds a copy of both.
+pub(crate) const MAX_LONG_ANOMALIES: usize = 100;

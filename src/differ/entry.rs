@@ -25,6 +25,7 @@ pub(super) enum Outcome {
     Irrelevant,
     Changed(Box<Diffed>),
     Refused(Refusal),
+    TooManyAnomalies,
 }
 
 pub(super) struct Diffed {
@@ -78,6 +79,9 @@ pub(super) fn diff(
     let mut walk = walk(context, &parsed, &action, relevant.as_ref().map(PathSet::all), secrecy);
     if relevant.is_some() && walk.tree.root().edit() == Edit::Keep {
         return Outcome::Irrelevant;
+    }
+    if walk.has_too_many_anomalies() {
+        return Outcome::TooManyAnomalies;
     }
     if context.options.policy == Policy::Review {
         configured::flag(&mut walk.tree, context.plan, &entry.address, parsed.schema);

@@ -33,8 +33,9 @@ use crate::tree::{Anomaly, AnomalyKind, Diff, FailedCheck};
 ///
 /// # Errors
 ///
-/// Only if the plan is past a limit: a value nests more than 256 levels deep, or the
-/// documents inside one resource unfold to 4 GiB.
+/// Only if the plan is past a limit: a value nests more than 256 levels deep, the
+/// documents inside one resource unfold to 4 GiB, or one resource has over 100 anomalies with an
+/// address and path of over 1 KiB.
 pub fn diff(plan: &Plan, options: &Options) -> Result<Diff, Error> {
     let context = [Context::new(0, plan, options)];
     let secrets = find_secrets(&context, options);
@@ -105,6 +106,9 @@ fn diff_with(context: &Context<'_>, secrets: &Secrets) -> Result<Diff, Error> {
             Outcome::Irrelevant => diff.omitted.irrelevant_drift += 1,
             Outcome::Changed(diffed) => add(&mut diff, section, *diffed)?,
             Outcome::Refused(Refusal::Invalid) => diff.unreadable.push(entry.address.clone()),
+            Outcome::TooManyAnomalies => {
+                return Err(Cause::LongAnomalies { address: entry.address.clone() }.into());
+            }
             Outcome::Refused(Refusal::TooDeep) => {
                 return Err(Cause::TooDeep { address: entry.address.clone() }.into());
             }

@@ -10,6 +10,7 @@ use super::context::telling;
 use super::leaves::drop_idle_context;
 use super::size::fits_a_row;
 use super::{Claim, Doubts, Line, Passage, Remark, Repeat, Sign};
+use crate::limits::LONG_PATH_BYTES;
 use crate::tree::{Content, Edit, Label, Node, Path, Shape, Step, Value};
 
 /// How many lines of an attribute are used to find its original.
@@ -18,6 +19,8 @@ const SAMPLES: usize = 32;
 const SHARED_PER_MISSED: usize = 4;
 /// A shorter value is quicker to read again than to look up.
 const LONG_VALUE: usize = 80;
+/// An element with this many more members than another is not the same one.
+const MOST_EXTRA_MEMBERS: usize = 64;
 
 /// Replaces what each attribute repeats of an earlier one by a remark.
 pub(super) fn fold(attributes: &mut Vec<Line<'_>>) {
@@ -224,7 +227,12 @@ impl<'a> Overlap<'a> {
     }
 
     fn except(&mut self) -> Rest<'a> {
-        self.exceptions.push(Path::new(&self.path));
+        if Path::weigh(&self.path) > LONG_PATH_BYTES {
+            // Each exception would spell the long key again, where the lines spell it once.
+            self.budget = 0;
+        } else {
+            self.exceptions.push(Path::new(&self.path));
+        }
         Rest::Contradiction
     }
 }
@@ -238,7 +246,12 @@ fn are_other_elements(repeat: Node<'_>, original: Node<'_>) -> bool {
         let sides = found.after().zip(wanted.after());
         found.contains_unknown() || sides.is_some_and(|(found, wanted)| holds_all_of(found, wanted))
     };
-    is_unnamed && original.edit() == Edit::Update && !telling(original).all(is_in_repeat)
+    // Many narrow elements must not each search one wide one.
+    let is_far_wider =
+        || original.children().nth(MOST_EXTRA_MEMBERS + repeat.children().count()).is_some();
+    is_unnamed
+        && original.edit() == Edit::Update
+        && (is_far_wider() || !telling(original).all(is_in_repeat))
 }
 
 /// Returns whether one value holds all that another does. It may have defaults besides.

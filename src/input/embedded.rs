@@ -16,13 +16,16 @@ const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 pub(crate) struct Allowance {
     /// What gzip and YAML aliases may add, over all layers.
     bytes: usize,
+    /// The lines and elements that gzip may add. Each costs a node, however short it is.
+    items: usize,
     /// Each layer reads the text again, so their number bounds the time.
     layers: u8,
 }
 
 impl Allowance {
     pub(crate) fn for_text(bytes: usize) -> Self {
-        Self { bytes: bytes.saturating_mul(64).saturating_add(4096), layers: 8 }
+        let times = |factor| bytes.saturating_mul(factor).saturating_add(4096);
+        Self { bytes: times(64), items: times(2), layers: 8 }
     }
 
     /// Takes one layer, if one is left. [`Allowance::leave`] gives it back.
@@ -153,11 +156,15 @@ pub(crate) struct Decoded {
     /// Whether `text` is all that was encoded, exactly.
     pub(crate) is_exact: bool,
     pub(crate) was_gzipped: bool,
+    /// Whether it has more lines and elements than are allowed. It is still searched for secrets.
+    is_crowded: bool,
 }
 
 impl Decoded {
     pub(crate) fn is_readable(&self) -> bool {
-        self.is_exact && !self.text.contains(|c: char| c.is_control() && !c.is_whitespace())
+        self.is_exact
+            && !self.is_crowded
+            && !self.text.contains(|c: char| c.is_control() && !c.is_whitespace())
     }
 
     /// Returns whether it has lines or is JSON. Anything less may be a token that decodes by chance.
@@ -178,18 +185,22 @@ pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
     let mut is_exact = exact.is_some();
     let mut bytes = exact.or_else(whole_groups)?;
     let was_gzipped = bytes.starts_with(GZIP_MAGIC);
+    let mut is_crowded = false;
     if was_gzipped {
         let mut inflated = Vec::new();
         let mut reader = MultiGzDecoder::new(bytes.as_slice()).take(allowance.bytes as u64 + 1);
         is_exact &= reader.read_to_end(&mut inflated).is_ok() && inflated.len() <= allowance.bytes;
         allowance.bytes = allowance.bytes.saturating_sub(inflated.len());
+        let items = memchr::memchr2_iter(b'\n', b',', &inflated).count();
+        is_crowded = items > allowance.items;
+        allowance.items = allowance.items.saturating_sub(items);
         bytes = inflated;
     }
     let text = String::from_utf8(bytes).unwrap_or_else(|error| {
         is_exact = false;
         String::from_utf8_lossy(error.as_bytes()).into_owned()
     });
-    Some(Decoded { text, is_exact, was_gzipped })
+    Some(Decoded { text, is_exact, was_gzipped, is_crowded })
 }
 
 /// Returns a text's characters in the standard alphabet, without its line breaks and indentation.

@@ -1,9 +1,10 @@
 //! Plans whose diff would be far larger, or far slower, than they are.
 
-use plandiff::{Error, ErrorKind, Filter, Unmatched, render};
+use plandiff::tree::Content;
+use plandiff::{Error, ErrorKind, Filter, Options, Unmatched, render};
 use serde_json::{Value, json};
 
-use crate::support::{create, json, plan, update};
+use crate::support::{base64_gzip, create, every_format, json, plan, update};
 
 /// Returns an object of `count` members, each with this value.
 fn wide(count: usize, value: &Value) -> Value {
@@ -60,4 +61,52 @@ fn each_of_many_address_patterns_is_matched_or_named() {
     assert_eq!(filter.unmatched([&diff]), unmatched);
     filter.apply(&mut diff);
     assert_eq!(diff.resources.len(), 101);
+}
+
+#[test]
+fn many_anomalies_beneath_a_long_key_or_address_are_refused() {
+    let long = "k".repeat(2000);
+    let anomalies = |name: &str, key: &str, count| {
+        let side = |value| json!({key: wide(count, &value)});
+        let entry = create(side(json!(1))).change("after_sensitive", side(json!([true])));
+        let plan = entry.at(&format!("demo_thing.{name}")).plan().parse();
+        let diff = plandiff::diff(&plan, &Options::default());
+        diff.map(|diff| diff.anomalies.len()).map_err(|error| error.kind())
+    };
+    assert_eq!(anomalies("main", "v", 1000), Ok(1000));
+    assert_eq!(anomalies(&long, &long, 100), Ok(100));
+    assert_eq!(anomalies(&long, "v", 101), Err(ErrorKind::Limit));
+    assert_eq!(anomalies("main", &long, 101), Err(ErrorKind::Limit));
+}
+
+#[test]
+fn gzip_of_very_many_short_lines_stays_text_and_is_searched_for_secrets() {
+    // The numbers keep it from shrinking past the limit on bytes.
+    let lines = |letter: &str, run: usize, last: &str| {
+        let runs = (0..1000).map(|at| format!("{at}\n{}", format!("{letter}\n").repeat(run)));
+        base64_gzip(&(runs.collect::<Vec<_>>().concat() + last))
+    };
+    let diff = |run, last| {
+        let side = |letter| json!({"v": lines(letter, run, last), "token": "hush-hush-7f3a9c1e"});
+        update(side("a"), side("b")).marks(json!({"token": true})).plan().diff()
+    };
+    let (sparse, crowded, secret) = (diff(2, ""), diff(50, ""), diff(50, "hush-hush-7f3a9c1e"));
+    let [sparse, crowded, secret] =
+        [&sparse, &crowded, &secret].map(|it| it.resources[0].root().get("v").unwrap().content());
+    assert!(matches!(sparse, Content::Embedded { .. }));
+    assert!(matches!(crowded, Content::Scalar(_)));
+    assert!(matches!(secret, Content::Hidden(_)));
+}
+
+#[test]
+fn a_long_key_is_not_spelled_for_each_exception_to_a_repeat() {
+    let key = "k".repeat(2000);
+    let attribute = |value: usize, odd: usize| {
+        let member = |at: usize| (format!("m{at}"), if at.is_multiple_of(8) { odd } else { value });
+        json!({&key: (0..400).map(member).collect::<Value>()})
+    };
+    let side = |value| json!({"a": attribute(value, value), "b": attribute(value, value + 5)});
+    for (format, text) in every_format(&update(side(1), side(2)).plan().diff()) {
+        assert!(format == "json" || text.matches(&key).count() < 10, "{format}");
+    }
 }

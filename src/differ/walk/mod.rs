@@ -12,8 +12,9 @@ use super::paths::Paths;
 use super::secrets::Scope;
 use crate::input::embedded::Allowance;
 use crate::input::value::{Kind, Value};
+use crate::limits::{LONG_PATH_BYTES, MAX_LONG_ANOMALIES};
 use crate::tree::store::{Body, Flags, Slot, Tree};
-use crate::tree::{Anomaly, AnomalyKind, Edit, Sides, Step, ValueKind};
+use crate::tree::{Anomaly, AnomalyKind, Edit, Path, Sides, Step, ValueKind};
 
 /// What may be shown.
 #[derive(Clone, Copy)]
@@ -36,6 +37,8 @@ pub(super) struct Walk<'a> {
     allowance: Option<Allowance>,
     pub(super) tree: Tree,
     pub(super) anomalies: Vec<Anomaly>,
+    /// How many anomalies had a long address or path.
+    long_anomalies: usize,
 }
 
 /// A node's edit, before those of its children are counted, and its content.
@@ -51,6 +54,7 @@ impl<'a> Walk<'a> {
             allowance: None,
             tree: Tree::default(),
             anomalies: Vec::new(),
+            long_anomalies: 0,
         }
     }
 
@@ -106,7 +110,16 @@ impl<'a> Walk<'a> {
 
     fn report(&mut self, kind: AnomalyKind) {
         let path: Vec<_> = self.open.iter().map(|&slot| self.tree.node(slot).step()).collect();
-        self.anomalies.push(Anomaly::new(self.address, &path, kind));
+        self.long_anomalies +=
+            usize::from(self.address.len() + Path::weigh(&path) > LONG_PATH_BYTES);
+        if !self.has_too_many_anomalies() {
+            self.anomalies.push(Anomaly::new(self.address, &path, kind));
+        }
+    }
+
+    /// Returns whether the anomalies went past their limit, and so are not all listed.
+    pub(super) fn has_too_many_anomalies(&self) -> bool {
+        self.long_anomalies > MAX_LONG_ANOMALIES
     }
 
     /// Sensitivity comes first, then what is unknown, then the kind.

@@ -40,6 +40,14 @@ impl Path {
         path
     }
 
+    /// Returns about how many bytes a copy of `steps` would take, without making one.
+    pub(crate) fn weigh(steps: &[Step<'_>]) -> usize {
+        const BYTES_PER_STEP: usize = 16;
+
+        let text = |step: &Step<'_>| step.key().or(step.name()).map_or(0, str::len);
+        steps.iter().map(|step| BYTES_PER_STEP + text(step)).sum()
+    }
+
     /// Adds a step at the end.
     pub fn push(&mut self, step: Step<'_>) {
         if step != Step::Whole {
