@@ -157,6 +157,9 @@ impl<'a> Digest<'a> {
         let listings = diffs.flat_map(|(plan, (_, diff))| listing::of_plan(plan, diff));
         let mut digest = Self::assemble(plans, listings, detail);
         preface::add_shifts(&mut digest);
+        if detail == Detail::Folded {
+            preface::add_rewording(&mut digest);
+        }
         digest
     }
 

@@ -63,6 +63,13 @@ pub(super) fn fold<'a>(lines: &mut Vec<Line<'a>>, root: Node<'a>) {
     lines.extend(found.into_iter().map(remark));
 }
 
+/// Returns the word that a changed string replaces, and the one in its place.
+pub(super) fn words_of<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
+    (line.claim == Claim::Value).then_some(())?;
+    let (old, new) = strings(&Line::new(line.node, line.sign, Claim::Value))?;
+    replaced(old, new)
+}
+
 fn strings<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
     if !matches!(line.claim, Claim::Value) || line.is_cause || line.node.contains_secret() {
         return None;

@@ -134,3 +134,15 @@ fn a_wrapped_line_goes_on_between_words_and_past_its_sign() {
         "{text}"
     );
 }
+
+#[test]
+fn a_word_that_many_resources_replace_is_named_first() {
+    let renamed = |at: usize| {
+        let new = if at == 0 { "store-0-old".to_owned() } else { format!("store-{at}") };
+        update(json!({"name": format!("shop-{at}")}), json!({"name": new}))
+            .at(&format!("demo_t{}.x[{at}]", at % 3))
+    };
+    let sentence = r#"In 11 values below, the only change is that "shop" becomes "store"."#;
+    assert_eq!(folded((0..12).map(renamed))[0], sentence);
+    assert!(!folded((0..9).map(renamed)).join("\n").contains("the only change"));
+}

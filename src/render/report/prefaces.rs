@@ -32,6 +32,10 @@ impl Preface {
                 plans.clone_from(its_plans);
                 self::shift(shift)
             }
+            digest::Preface::Reworded { from, to, values } => {
+                let [from, to] = [from, to].map(|word| headings::quoted(word));
+                format!("In {values} values below, the only change is that {from} becomes {to}.")
+            }
             digest::Preface::Renames(objects) => format!(
                 "Terraform will destroy {} and create {} again. --format moved prints blocks that would keep {1}.",
                 count(*objects, "object"),
