@@ -7,4 +7,4 @@ mod generate;
 #[path = "../tests/properties/targets.rs"]
 mod targets;
 
-pub use targets::{confused, documents, raw_plan, raw_schema, well_formed};
+pub use targets::*;
