@@ -86,3 +86,12 @@ fn a_plan_that_is_filtered_away_does_not_read_as_no_changes() {
         assert!(is_honest, "{format}:\n{text}");
     }
 }
+
+#[test]
+fn a_cause_whose_changes_are_ignored_is_not_said_to_be_unchanged() {
+    let entry = crate::support::update(json!({"keep": {"a": 1}}), json!({"keep": {"a": 2}}));
+    let mut diff = entry.replaced_by(json!([["keep"]])).plan().diff();
+    Filter::default().ignore("keep.a").apply(&mut diff);
+    let text = crate::support::review(&diff, plandiff::digest::Detail::Folded);
+    assert!(text.contains("~ keep = { ... }  # forces replacement"), "{text}");
+}

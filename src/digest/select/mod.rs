@@ -141,10 +141,7 @@ impl<'a> Selector<'a> {
                 out.push(line);
             }
             if is_cause {
-                let remark = Remark::NoDifference { has_secrets: node.contains_secret() };
-                out.extend(
-                    (out.len() == first).then(|| Line::remarking(node, Sign::Update, remark)),
-                );
+                out.extend((out.len() == first).then(|| bare_cause(node)));
                 out.iter_mut().skip(first).for_each(|line| line.is_cause = true);
             }
         }
@@ -223,6 +220,19 @@ impl<'a> Selector<'a> {
 
 fn is_rewording(remark: &Remark<'_>) -> bool {
     matches!(remark, Remark::Reworded(_))
+}
+
+/// Returns the line of a cause of replacement that has nothing else to show.
+fn bare_cause(node: Node<'_>) -> Line<'_> {
+    if node.contains_ignored() {
+        return Line::new(
+            node,
+            Sign::of(node),
+            Claim::Inside { lines: Vec::new(), is_whole: false },
+        );
+    }
+    let remark = Remark::NoDifference { has_secrets: node.contains_secret() };
+    Line::remarking(node, Sign::Update, remark)
 }
 
 fn is_one_sided(node: Node<'_>) -> bool {

@@ -54,7 +54,7 @@ pub(crate) fn case(case: &Case) {
         Err(error) => return inert::on_a_terminal("the error", &error.to_string()),
     };
     let text = case.plan().to_string();
-    let _shown = ShownOnFailure { case, plan: &text };
+    let _shown = ShownOnFailure::new(case, &text);
     let plan = Plan::parse(text.as_str()).unwrap();
     let reordered = Plan::parse(reorder::keys(text.as_bytes()).unwrap()).unwrap();
     let unchanged = Plan::parse(case.unchanged().plan().to_string()).unwrap();
@@ -221,12 +221,27 @@ struct ShownOnFailure<'a> {
     plan: &'a str,
 }
 
-#[allow(clippy::print_stderr, reason = "only the library's lints deny it")]
+impl<'a> ShownOnFailure<'a> {
+    fn new(case: &'a Case, plan: &'a str) -> Self {
+        let shown = Self { case, plan };
+        // libFuzzer aborts on a panic and drops nothing, so `fuzz/run` asks for it beforehand.
+        if std::env::var_os("PLANDIFF_SHOW_CASE").is_some() {
+            shown.show();
+        }
+        shown
+    }
+
+    #[allow(clippy::print_stderr, reason = "only the library's lints deny it")]
+    fn show(&self) {
+        let schema = String::from_utf8_lossy(self.case.schema.as_deref().unwrap_or(b"none"));
+        eprintln!("plan: {}\nschema: {schema}", self.plan);
+    }
+}
+
 impl Drop for ShownOnFailure<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            let schema = String::from_utf8_lossy(self.case.schema.as_deref().unwrap_or(b"none"));
-            eprintln!("plan: {}\nschema: {schema}", self.plan);
+            self.show();
         }
     }
 }

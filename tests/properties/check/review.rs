@@ -27,7 +27,7 @@ pub(super) fn is_true(diff: &Diff) {
 
 /// Checks a plan in which resources of several types have its first change, and each one more.
 pub(super) fn shares_truly(plan: &Value, options: &Options) {
-    let Some(first) = plan["resource_changes"].get(0) else { return };
+    let Some(first) = plan["resource_changes"].get(0).filter(|it| it.is_object()) else { return };
     let mut copies = Vec::new();
     for copy in 0..4 {
         let mut entry = first.clone();
