@@ -1,5 +1,6 @@
 //! Runs independent work in order, or on rayon's pool where the caller has asked for threads.
 
+#[cfg(feature = "rayon")]
 use rayon::prelude::*;
 
 /// Returns `work` of each item, in the items' order.
@@ -8,5 +9,9 @@ pub(crate) fn map<'a, T: Sync, U: Send>(
     items: &'a [T],
     work: impl Fn(&'a T) -> U + Sync + Send,
 ) -> Vec<U> {
-    if parallel { items.par_iter().map(work).collect() } else { items.iter().map(work).collect() }
+    if parallel {
+        #[cfg(feature = "rayon")]
+        return items.par_iter().map(work).collect();
+    }
+    items.iter().map(work).collect()
 }

@@ -26,6 +26,7 @@ pub(crate) fn run(args: &DiffArgs) -> Result<Status, Failure> {
     let mut shown = ManuallyDrop::new(shown);
     // The plans' memory goes back to the system now, so that the digest does not add to the peak.
     drop(inputs);
+    #[cfg(feature = "mimalloc")]
     mimalloc::collect(true);
 
     // A file's patterns serve many plans, so only those of the flags are likely to be mistyped.

@@ -28,6 +28,7 @@ use plandiff::rules::Status;
 use args::{Command, CommandLine};
 use failure::Failure;
 
+#[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -55,7 +55,8 @@ impl Options {
         Self { show_sensitive, ..self }
     }
 
-    /// Diffs resources on rayon's current thread pool. The result is the same.
+    /// Diffs resources on rayon's current thread pool, if the `rayon` feature is on. The result
+    /// is the same.
     pub fn parallel(self, parallel: bool) -> Self {
         Self { parallel, ..self }
     }
