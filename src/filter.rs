@@ -1,13 +1,13 @@
 //! Narrows a diff to what the reader asked for, and counts what that leaves out.
 
-use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-use wildmatch::WildMatch;
+use foldhash::HashSet;
 
 use crate::ActionKind;
-use crate::tree::{Action, Change, Diff, Edit, Pattern};
+use crate::glob::{Globs, Place};
+use crate::tree::{Action, Change, Diff, Edit, Node, Progress};
 
 /// Chooses which changes and attributes a [`Diff`] lists. It never alters the totals.
 ///
@@ -25,10 +25,10 @@ use crate::tree::{Action, Change, Diff, Edit, Pattern};
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Filter {
-    included: AddressPatterns,
-    excluded: AddressPatterns,
+    included: Patterns,
+    excluded: Patterns,
     actions: Vec<ActionKind>,
-    ignored: Vec<Pattern>,
+    ignored: Patterns,
 }
 
 impl Filter {
@@ -51,11 +51,11 @@ impl Filter {
         self
     }
 
-    /// Leaves out the values whose path matches this [`Pattern`], such as `tags` or
-    /// `rule[*].description`. A cause of replacement stays, and so does every change but an
-    /// update that has nothing else to show.
+    /// Leaves out the values whose path matches this [`Pattern`](crate::tree::Pattern), such as
+    /// `tags` or `rule[*].description`. A cause of replacement stays, and so does every change but
+    /// an update that has nothing else to show.
     pub fn ignore(mut self, path: &str) -> Self {
-        self.ignored.push(Pattern::new(path));
+        self.ignored.push(path);
         self
     }
 
@@ -66,12 +66,9 @@ impl Filter {
             .into_iter()
             .flat_map(|diff| [&diff.resources, &diff.drift, &diff.outputs, &diff.invocations]);
         let changes: Vec<_> = lists.flatten().collect();
-        let finds_nothing = |pattern: &&Pattern| !changes.iter().any(|it| pattern.is_in(it.root()));
-        (self.included.idle(&changes).map(Unmatched::Only))
-            .chain(self.excluded.idle(&changes).map(Unmatched::Exclude))
-            .chain(
-                self.ignored.iter().filter(finds_nothing).map(|it| Unmatched::Ignore(it.as_str())),
-            )
+        (self.included.idle(&changes, strike_addresses).map(Unmatched::Only))
+            .chain(self.excluded.idle(&changes, strike_addresses).map(Unmatched::Exclude))
+            .chain(self.ignored.idle(&changes, strike_paths).map(Unmatched::Ignore))
             .collect()
     }
 
@@ -88,8 +85,8 @@ impl Filter {
     }
 
     fn selects(&self, change: &Change) -> bool {
-        (self.included.all.is_empty() || self.included.covers(change))
-            && !self.excluded.covers(change)
+        (self.included.is_empty() || covers(&self.included.globs, change))
+            && !covers(&self.excluded.globs, change)
             && (self.actions.is_empty() || self.actions.iter().any(|kind| kind.matches(change)))
     }
 
@@ -98,7 +95,7 @@ impl Filter {
         if self.ignored.is_empty() {
             return true;
         }
-        let ignored = Arc::make_mut(&mut change.tree).ignore(&self.ignored);
+        let ignored = Arc::make_mut(&mut change.tree).ignore(&self.ignored.globs);
         *total += ignored;
         ignored == 0
             || change.action != Action::Update
@@ -119,67 +116,103 @@ pub enum Unmatched<'a> {
     Ignore(&'a str),
 }
 
-/// Globs, filed under their text up to the first wildcard. A script may pass one for each of
-/// thousands of addresses, and an address then meets only those that start as it does.
-#[derive(Debug, Clone, Default)]
-struct AddressPatterns {
-    all: Vec<AddressPattern>,
-    /// Positions in `all`, by the length of the start and then by the start.
-    by_start: BTreeMap<usize, HashMap<String, Vec<usize>>>,
+/// The globs that one method of a [`Filter`] was given. A script may pass thousands.
+#[derive(Clone, Default)]
+struct Patterns {
+    globs: Globs,
+    given: Vec<(String, Place)>,
 }
 
-impl AddressPatterns {
-    fn push(&mut self, text: &str) {
-        let start = text.split(['*', '?']).next().unwrap_or_default();
-        let starts = self.by_start.entry(start.len()).or_default();
-        starts.entry(start.to_owned()).or_default().push(self.all.len());
-        self.all.push(AddressPattern::new(text));
+/// The ends of the globs that have matched nothing so far.
+type Idle = HashSet<Place>;
+
+impl Patterns {
+    fn push(&mut self, glob: &str) {
+        self.given.push((glob.to_owned(), self.globs.add(glob)));
     }
 
-    /// Returns the globs that start as an address of `change` does.
-    fn candidates(&self, change: &Change) -> impl Iterator<Item = &AddressPattern> {
-        let addresses = change.previous_address.iter().chain([&change.address]);
-        let filed = addresses.flat_map(|address| {
-            let lengths = self.by_start.range(..=address.len());
-            lengths.filter_map(|(&length, starts)| starts.get(address.get(..length)?))
-        });
-        filed.flatten().filter_map(|&at| self.all.get(at))
+    fn is_empty(&self) -> bool {
+        self.given.is_empty()
     }
 
-    fn covers(&self, change: &Change) -> bool {
-        self.candidates(change).any(|pattern| pattern.covers(change))
-    }
-
-    /// Returns the globs that cover none of `changes`, in the order in which they were given.
-    fn idle<'s>(&'s self, changes: &[&Change]) -> impl Iterator<Item = &'s str> + use<'s> {
-        let mut used = HashSet::default();
+    /// Returns the globs that no change strikes out, in the order in which they were given.
+    fn idle<'s>(
+        &'s self,
+        changes: &[&Change],
+        strike: fn(&Globs, &Change, &mut Idle),
+    ) -> impl Iterator<Item = &'s str> + use<'s> {
+        let mut idle: Idle = self.given.iter().map(|&(_, end)| end).collect();
         for change in changes {
-            for pattern in self.candidates(change) {
-                if !used.contains(pattern.text.as_str()) && pattern.covers(change) {
-                    used.insert(pattern.text.as_str());
-                }
+            if idle.is_empty() {
+                break;
             }
+            strike(&self.globs, change, &mut idle);
         }
-        self.all.iter().map(|it| it.text.as_str()).filter(move |text| !used.contains(text))
+        self.given.iter().filter(move |(_, end)| idle.contains(end)).map(|(glob, _)| glob.as_str())
     }
+}
+
+impl fmt::Debug for Patterns {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.given.iter().map(|(glob, _)| glob)).finish()
+    }
+}
+
+fn strike_addresses(globs: &Globs, change: &Change, idle: &mut Idle) {
+    for end in covering(globs, change) {
+        idle.remove(&end);
+    }
+}
+
+fn strike_paths(globs: &Globs, change: &Change, idle: &mut Idle) {
+    fn beneath(node: Node<'_>, progress: &Progress<'_>, idle: &mut Idle) {
+        for child in node.children() {
+            if idle.is_empty() || progress.is_stuck() {
+                break;
+            }
+            let progress = progress.after(child.step());
+            for end in progress.matches() {
+                idle.remove(&end);
+            }
+            beneath(child, &progress, idle);
+        }
+    }
+    beneath(change.root(), &Progress::start(globs), idle);
 }
 
 /// A glob for an address and all that is in it.
 #[derive(Debug, Clone)]
-pub(crate) struct AddressPattern {
-    text: String,
-    globs: [WildMatch; 3],
-}
+pub(crate) struct AddressPattern(Globs);
 
 impl AddressPattern {
-    pub(crate) fn new(text: &str) -> Self {
-        let globs = ["", ".*", "[*"].map(|rest| WildMatch::new(&format!("{text}{rest}")));
-        Self { text: text.to_owned(), globs }
+    pub(crate) fn new(glob: &str) -> Self {
+        Self(Globs::of(glob))
     }
 
-    /// Returns whether the address of `change` matches, before or after a move.
     pub(crate) fn covers(&self, change: &Change) -> bool {
-        let mut addresses = change.previous_address.iter().chain([&change.address]);
-        addresses.any(|address| self.globs.iter().any(|glob| glob.matches(address)))
+        covers(&self.0, change)
     }
+}
+
+fn covers(globs: &Globs, change: &Change) -> bool {
+    !covering(globs, change).is_empty()
+}
+
+/// Returns the ends of the globs that match the address of `change`, before or after a move, or
+/// what it is in: `module.net.demo.a[0]` is in `module.net` and in `module.net.demo.a`.
+fn covering(globs: &Globs, change: &Change) -> Vec<Place> {
+    let mut ends = Vec::new();
+    for address in change.previous_address.iter().chain([&change.address]) {
+        let mut reached = globs.start();
+        for c in address.chars() {
+            if reached.is_stuck() {
+                break;
+            } else if matches!(c, '.' | '[') {
+                ends.extend(reached.matches());
+            }
+            reached.read(c);
+        }
+        ends.extend(reached.matches());
+    }
+    ends
 }

@@ -36,6 +36,7 @@ mod error;
 pub mod escape;
 mod filter;
 mod formats;
+mod glob;
 mod input;
 mod labels;
 mod limits;

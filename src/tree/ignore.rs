@@ -4,17 +4,17 @@
 
 use super::path::Progress;
 use super::store::{Body, Flags, Slot, Tree};
-use super::{Edit, Node, Pattern, Step};
+use super::{Edit, Node, Step};
+use crate::glob::Globs;
 
 impl Tree {
     /// Marks the changes whose paths match, and returns how many they are.
-    pub(crate) fn ignore(&mut self, patterns: &[Pattern]) -> usize {
-        let starts: Vec<_> = patterns.iter().map(Pattern::start).collect();
-        self.ignore_beneath(Slot::ROOT, &starts)
+    pub(crate) fn ignore(&mut self, paths: &Globs) -> usize {
+        self.ignore_beneath(Slot::ROOT, &Progress::start(paths))
     }
 
-    fn ignore_beneath(&mut self, slot: Slot, progress: &[Progress<'_>]) -> usize {
-        if progress.is_empty() || !can_lose_parts(self.node(slot)) {
+    fn ignore_beneath(&mut self, slot: Slot, progress: &Progress<'_>) -> usize {
+        if progress.is_stuck() || !can_lose_parts(self.node(slot)) {
             return 0;
         }
         let mut count = 0;
@@ -23,9 +23,8 @@ impl Tree {
             if !node.is_noteworthy() || node.is_ignored() {
                 continue;
             }
-            let progress = progress.iter().map(|progress| progress.after(node.step()));
-            let progress: Vec<_> = progress.filter(|progress| !progress.is_stuck()).collect();
-            let is_named = node.step() != Step::Whole && progress.iter().any(Progress::is_match);
+            let progress = progress.after(node.step());
+            let is_named = node.step() != Step::Whole && progress.is_match();
             if is_named && !node.contains_cause() {
                 self.flag(child, Flags::IGNORED);
                 count += 1;

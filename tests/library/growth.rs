@@ -55,7 +55,6 @@ fn each_of_many_address_patterns_is_matched_or_named() {
     let address = |at| format!("demo_thing.é[{at}]");
     let mut diff = plan((0..300).map(|at| create(json!({"v": 1})).at(&address(at)))).diff();
     let filter = (100..=300).fold(Filter::default(), |filter, at| filter.only(&address(at)));
-    // The start of the first ends inside a character of each address.
     let filter = filter.only("demo_thing.e").only("demo_thing.?[7]").exclude("*[2??]");
     let unmatched = [Unmatched::Only("demo_thing.é[300]"), Unmatched::Only("demo_thing.e")];
     assert_eq!(filter.unmatched([&diff]), unmatched);
@@ -109,4 +108,19 @@ fn a_long_key_is_not_spelled_for_each_exception_to_a_repeat() {
     for (format, text) in every_format(&update(side(1), side(2)).plan().diff()) {
         assert!(format == "json" || text.matches(&key).count() < 10, "{format}");
     }
+}
+
+#[test]
+fn each_of_many_patterns_that_start_with_a_star_is_matched_or_named() {
+    let side = |value| json!({"tags": wide(300, &json!(value))});
+    let edit = |at| update(side(1), side(2)).at(&format!("module.a.demo_thing.main[{at}]"));
+    let mut diff = plan((0..3).map(edit)).diff();
+    let filter = (1..=300).fold(Filter::default(), |filter, at| filter.ignore(&format!("*.m{at}")));
+    let filter = filter.only("*.main[1]").only("*.main[2]").only("*.main[3]").exclude("*[2]");
+    assert_eq!(
+        filter.unmatched([&diff]),
+        [Unmatched::Only("*.main[3]"), Unmatched::Ignore("*.m300")]
+    );
+    filter.apply(&mut diff);
+    assert_eq!((diff.resources.len(), diff.omitted.attributes), (1, 299));
 }

@@ -6,12 +6,10 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
-
 use super::step::push_bracketed;
 use super::{Label, Step};
 use crate::escape;
-use crate::tree::Node;
+use crate::glob::{Globs, Place, Reached};
 
 /// A glob for paths, in which `*` stands for any text and `?` for one character.
 ///
@@ -28,16 +26,16 @@ use crate::tree::Node;
 /// assert!(!Pattern::new("values.env").matches(&path.steps()));
 /// # Ok::<(), plandiff::tree::InvalidPath>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Pattern {
     glob: String,
+    automaton: Globs,
 }
 
-/// How far a [`Pattern`] has got along a path.
+/// How far one or more globs have got along a path.
 #[derive(Clone)]
 pub(crate) struct Progress<'p> {
-    /// What may be left of the glob, the longest first.
-    rests: SmallVec<[&'p str; 4]>,
+    reached: Reached<'p>,
     follows: Follows,
 }
 
@@ -52,7 +50,7 @@ enum Follows {
 impl Pattern {
     /// Takes any text for a glob.
     pub fn new(glob: &str) -> Self {
-        Self { glob: glob.to_owned() }
+        Self { glob: glob.to_owned(), automaton: Globs::of(glob) }
     }
 
     /// Returns the glob as it was given.
@@ -65,21 +63,14 @@ impl Pattern {
         steps.iter().fold(self.start(), |progress, &step| progress.after(step)).is_match()
     }
 
-    /// Returns whether the path of any node beneath `root` matches.
-    pub(crate) fn is_in(&self, root: Node<'_>) -> bool {
-        fn search(node: Node<'_>, progress: &Progress<'_>) -> bool {
-            node.children().any(|child| {
-                let progress = progress.after(child.step());
-                progress.is_match() || !progress.is_stuck() && search(child, &progress)
-            })
-        }
-        search(root, &self.start())
-    }
-
     pub(crate) fn start(&self) -> Progress<'_> {
-        let mut progress = Progress { rests: SmallVec::new(), follows: Follows::Nothing };
-        progress.reach(&self.glob);
-        progress
+        Progress::start(&self.automaton)
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Pattern").field(&self.glob).finish()
     }
 }
 
@@ -91,13 +82,22 @@ impl fmt::Display for Pattern {
 }
 
 impl<'p> Progress<'p> {
+    pub(crate) fn start(globs: &'p Globs) -> Self {
+        Self { reached: globs.start(), follows: Follows::Nothing }
+    }
+
+    /// Returns the ends of the globs that match the path so far.
+    pub(crate) fn matches(&self) -> impl Iterator<Item = Place> {
+        self.reached.matches()
+    }
+
     pub(crate) fn is_match(&self) -> bool {
-        self.rests.contains(&"")
+        self.matches().next().is_some()
     }
 
     /// Returns whether no longer path can match.
     pub(crate) fn is_stuck(&self) -> bool {
-        self.rests.is_empty()
+        self.reached.is_stuck()
     }
 
     pub(crate) fn after(&self, step: Step<'_>) -> Self {
@@ -106,34 +106,13 @@ impl<'p> Progress<'p> {
         }
         let follows =
             if matches!(step, Step::Document(_)) { Follows::Document } else { Follows::Member };
-        let mut next = Self { rests: SmallVec::new(), follows };
+        let mut reached = self.reached.emptied();
         spellings(step, self.follows, |pieces| {
-            let mut progress = self.clone();
-            for c in pieces.iter().flat_map(|piece| piece.chars()) {
-                progress.read(c);
-            }
-            progress.rests.into_iter().for_each(|rest| next.reach(rest));
+            let mut spelled = self.reached.clone();
+            pieces.iter().flat_map(|piece| piece.chars()).for_each(|c| spelled.read(c));
+            reached.join(spelled);
         });
-        next
-    }
-
-    fn read(&mut self, c: char) {
-        for rest in std::mem::take(&mut self.rests) {
-            if rest.starts_with('*') {
-                self.reach(rest);
-            } else if let Some(rest) = rest.strip_prefix([c, '?']) {
-                self.reach(rest);
-            }
-        }
-    }
-
-    fn reach(&mut self, rest: &'p str) {
-        // A star may stand for nothing.
-        for rest in std::iter::successors(Some(rest), |rest| rest.strip_prefix('*')) {
-            if let Err(at) = self.rests.binary_search_by(|known| rest.len().cmp(&known.len())) {
-                self.rests.insert(at, rest);
-            }
-        }
+        Self { reached, follows }
     }
 }
 

@@ -1,0 +1,172 @@
+//! Many globs at once, in which `*` stands for any text and `?` for one character.
+//!
+//! They form a trie that is run as an automaton. Globs that start alike share their places, so a
+//! text meets only those that it could still match: `*.web[1]` to `*.web[9999]` cost about as
+//! much as one of them.
+
+use smallvec::SmallVec;
+
+/// A set of globs.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Globs {
+    prefixes: Vec<Prefix>,
+}
+
+/// A place in [`Globs`]. Equal globs end at the same one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Place(usize);
+
+/// The start of one or more globs.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+struct Prefix {
+    /// The characters that follow it in some glob, sorted.
+    next: SmallVec<[(char, Place); 1]>,
+    ends_in_star: bool,
+    is_whole: bool,
+}
+
+/// The places that the text so far can lead to.
+#[derive(Clone)]
+pub(crate) struct Reached<'g> {
+    globs: &'g Globs,
+    /// Sorted.
+    places: SmallVec<[Place; 4]>,
+}
+
+impl Place {
+    const START: Self = Self(0);
+}
+
+impl Default for Globs {
+    fn default() -> Self {
+        Self { prefixes: vec![Prefix::default()] }
+    }
+}
+
+impl Globs {
+    pub(crate) fn of(glob: &str) -> Self {
+        let mut globs = Self::default();
+        globs.add(glob);
+        globs
+    }
+
+    /// Adds a glob, and returns the place at which it ends.
+    pub(crate) fn add(&mut self, glob: &str) -> Place {
+        let end = glob.chars().fold(Place::START, |place, c| self.extend(place, c));
+        if let Some(prefix) = self.prefixes.get_mut(end.0) {
+            prefix.is_whole = true;
+        }
+        end
+    }
+
+    /// Returns where the empty text leads.
+    pub(crate) fn start(&self) -> Reached<'_> {
+        let mut reached = Reached { globs: self, places: SmallVec::new() };
+        reached.reach(Place::START);
+        reached
+    }
+
+    /// Returns the place that `c` leads to from `place`, and makes it if it is new.
+    fn extend(&mut self, place: Place, c: char) -> Place {
+        let new = Place(self.prefixes.len());
+        // Two stars mean no more than one.
+        let prefix = self.prefixes.get_mut(place.0).filter(|it| !(it.ends_in_star && c == '*'));
+        let Some(prefix) = prefix else { return place };
+        if let Some(known) = prefix.followed_by(c) {
+            return known;
+        }
+        prefix.next.insert(prefix.next.partition_point(|next| next.0 < c), (c, new));
+        self.prefixes.push(Prefix { ends_in_star: c == '*', ..Prefix::default() });
+        new
+    }
+
+    fn get(&self, place: Place) -> Option<&Prefix> {
+        self.prefixes.get(place.0)
+    }
+}
+
+impl Prefix {
+    fn followed_by(&self, c: char) -> Option<Place> {
+        let at = self.next.binary_search_by_key(&c, |next| next.0).ok()?;
+        self.next.get(at).map(|next| next.1)
+    }
+}
+
+impl Reached<'_> {
+    /// Returns the ends of the globs that match the text so far.
+    pub(crate) fn matches(&self) -> impl Iterator<Item = Place> {
+        self.places.iter().copied().filter(|&it| self.globs.get(it).is_some_and(|it| it.is_whole))
+    }
+
+    /// Returns whether no longer text can match.
+    pub(crate) fn is_stuck(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    pub(crate) fn read(&mut self, c: char) {
+        for place in std::mem::take(&mut self.places) {
+            let Some(prefix) = self.globs.get(place) else { continue };
+            let stays = prefix.ends_in_star.then_some(place);
+            let next = [stays, prefix.followed_by(c), prefix.followed_by('?')];
+            next.into_iter().flatten().for_each(|place| self.reach(place));
+        }
+    }
+
+    /// Returns this with no place reached, as a start for [`Reached::join`].
+    pub(crate) fn emptied(&self) -> Self {
+        Self { globs: self.globs, places: SmallVec::new() }
+    }
+
+    /// Adds the places that another text leads to.
+    pub(crate) fn join(&mut self, other: Self) {
+        other.places.into_iter().for_each(|place| self.reach(place));
+    }
+
+    fn reach(&mut self, place: Place) {
+        let Err(at) = self.places.binary_search(&place) else { return };
+        self.places.insert(at, place);
+        // A star may stand for nothing.
+        if let Some(star) = self.globs.get(place).and_then(|it| it.followed_by('*')) {
+            self.reach(star);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+    use wildmatch::WildMatch;
+
+    use super::*;
+
+    #[test]
+    fn globs_match_together_as_each_does_alone() {
+        let mut rng = Rng::with_seed(0);
+        let mut word = || -> String {
+            (0..rng.usize(..6)).map(|_| rng.choice(['a', 'é', '*', '?']).unwrap()).collect()
+        };
+        let mut globs = Globs::default();
+        let all: Vec<_> =
+            (0..200).map(|_| word()).map(|it| (globs.add(&it), WildMatch::new(&it))).collect();
+        for text in (0..200).map(|_| word()) {
+            let mut reached = globs.start();
+            text.chars().for_each(|c| reached.read(c));
+            for (end, glob) in &all {
+                let is_match = reached.matches().any(|it| it == *end);
+                assert_eq!(is_match, glob.matches(&text), "{glob} on {text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_text_meets_few_of_many_globs_that_start_with_a_star() {
+        let mut globs = Globs::default();
+        let ends: Vec<_> = (0..10_000).map(|at| globs.add(&format!("*.*.web[{at}]"))).collect();
+        let mut reached = globs.start();
+        for c in "module.a.demo.web[1234]".chars() {
+            reached.read(c);
+            assert!(reached.places.len() <= 4, "{:?}", reached.places);
+        }
+        assert!(reached.matches().eq([ends[1234]]));
+    }
+}
