@@ -4,6 +4,8 @@
 mod check;
 #[path = "../tests/properties/generate/mod.rs"]
 mod generate;
+#[path = "../tests/properties/stretch.rs"]
+mod stretch;
 #[path = "../tests/properties/targets.rs"]
 mod targets;
 

@@ -5,6 +5,7 @@
 
 mod check;
 mod generate;
+mod stretch;
 mod targets;
 
 use std::fs;
@@ -54,6 +55,11 @@ fn broad_edits_make_every_claim_that_stands_for_many_values() {
 #[test]
 fn secrets_that_flow() {
     on_random_bytes(targets::flows);
+}
+
+#[test]
+fn many_values_beneath_a_long_name() {
+    on_random_bytes(targets::stretched);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The fuzz targets. Each takes any bytes, and panics if a property does not hold.
 
-use crate::check;
 use crate::generate::{Case, Flavour, Flow};
+use crate::{check, stretch};
 
 /// Takes the bytes for a plan file.
 pub fn raw_plan(bytes: &[u8]) {
@@ -46,4 +46,14 @@ pub fn broad(bytes: &[u8]) {
 /// plan to an unmarked copy, and confuses the kinds in some.
 pub fn flows(bytes: &[u8]) {
     check::flow(&Flow::new(bytes));
+}
+
+/// Builds a plan, and puts many copies of one of its values beneath a long key or address.
+pub fn stretched(bytes: &[u8]) {
+    let Some(([flavour, choices @ ..], bytes)) = bytes.split_first_chunk::<16>() else { return };
+    let flavours = [Flavour::WellFormed, Flavour::Confused, Flavour::Documents];
+    let case = Case::new(bytes, flavours[usize::from(*flavour) % flavours.len()]);
+    if let Some(plans) = stretch::twice(&case.plan(), choices) {
+        check::stretched(&case, &plans);
+    }
 }

@@ -1,5 +1,6 @@
 //! The properties. Each panics where it does not hold.
 
+mod cost;
 mod findings;
 mod flows;
 mod formats;
@@ -29,6 +30,7 @@ const POLICIES: [Policy; 2] = [Policy::Review, Policy::Terraform];
 
 /// Checks what must hold of any bytes at all.
 pub(crate) fn any_input(bytes: &[u8]) {
+    cost::is_bounded(bytes, None);
     let plans = match Plan::parse_all(bytes) {
         Ok(plans) => plans,
         Err(error) => return inert::on_a_terminal("the error", &error.to_string()),
@@ -55,6 +57,7 @@ pub(crate) fn case(case: &Case) {
     };
     let text = case.plan().to_string();
     let _shown = ShownOnFailure::new(case, &text);
+    cost::is_bounded(text.as_bytes(), case.schema.as_deref());
     let plan = Plan::parse(text.as_str()).unwrap();
     let reordered = Plan::parse(reorder::keys(text.as_bytes()).unwrap()).unwrap();
     let unchanged = Plan::parse(case.unchanged().plan().to_string()).unwrap();
@@ -79,6 +82,12 @@ pub(crate) fn case(case: &Case) {
     review::tells_variants_apart(&case.plan(), &Options::default().schemas(schemas.clone()));
     review::shares_truly(&case.plan(), &Options::default().schemas(schemas.clone()));
     compares(case, [&plan, &reordered, &unchanged], &Options::default().schemas(schemas));
+}
+
+/// Checks what a plan costs, with a long name and with a longer one.
+pub(crate) fn stretched(case: &Case, plans: &[String; 2]) {
+    let _shown = ShownOnFailure::new(case, &plans[1]);
+    cost::is_paid_once(plans, case.schema.as_deref());
 }
 
 /// Checks that a plan is the same as itself, and differs from one without its edits or with
