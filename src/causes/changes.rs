@@ -63,6 +63,8 @@ pub(super) struct Changes<'a> {
     /// The instances of each block that others can see change, sorted by their keys.
     members: Vec<Vec<usize>>,
     stored: OnceCell<HashMap<Cow<'a, str>, &'a StoredObject>>,
+    /// One stored object of each block, by the block's name.
+    samples: OnceCell<HashMap<String, &'a StoredObject>>,
     read_dependencies: OnceCell<HashMap<BlockId, Dependencies>>,
     /// The attributes of each block that changing resources refer to. `None` stands for all.
     relevant: OnceCell<HashMap<BlockId, HashSet<Option<String>>>>,
@@ -91,8 +93,8 @@ impl<'a> Changes<'a> {
             blocks.insert(name, BlockId(members.len()));
             members.push(ids);
         }
-        let (stored, read_dependencies, relevant) = Default::default();
-        Self { plan, instances, blocks, members, stored, read_dependencies, relevant }
+        let (stored, samples, read_dependencies, relevant) = Default::default();
+        Self { plan, instances, blocks, members, stored, samples, read_dependencies, relevant }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Item<'_, 'a>> + Clone {
@@ -107,10 +109,10 @@ impl<'a> Changes<'a> {
         self.blocks.get(name).copied()
     }
 
-    /// Returns the blocks in a module and beneath it, given a prefix such as `module.net.`.
-    pub(super) fn blocks_in(&self, prefix: &str) -> impl Iterator<Item = BlockId> {
+    /// Names the blocks in a module and beneath it, given a prefix such as `module.net.`.
+    pub(super) fn blocks_in(&self, prefix: &str) -> impl Iterator<Item = &String> {
         let from_there = self.blocks.range(prefix.to_owned()..);
-        from_there.take_while(move |(name, _)| name.starts_with(prefix)).map(|(_, id)| *id)
+        from_there.take_while(move |(name, _)| name.starts_with(prefix)).map(|(name, _)| name)
     }
 
     /// Returns the changes of a block whose keys start with these.
@@ -148,15 +150,29 @@ impl<'a> Changes<'a> {
         })
     }
 
+    /// Returns the changed blocks that come with a dependency on a block, changed or not.
+    pub(super) fn reached_through(&self, name: &str) -> Vec<BlockId> {
+        let (text, objects) = (&self.plan.text, &self.plan.state.objects);
+        let samples = self.samples.get_or_init(|| {
+            objects.iter().map(|it| (name_of(&Address::parse(&it.address(text))), it)).collect()
+        });
+        let own = self.block(name);
+        let beyond = match samples.get(name) {
+            Some(it) => it.depends_on(text).iter().filter_map(|name| self.block(name)).collect(),
+            None => own
+                .and_then(|block| self.dependencies(self.sample(block)?))
+                .map_or_else(Vec::new, |it| it.blocks),
+        };
+        own.into_iter().chain(beyond).collect()
+    }
+
     /// Returns false if the plan's `relevant_attributes`, which see through locals, have other
     /// attributes of a block and not this one.
     pub(super) fn may_be_read(&self, block: BlockId, attribute: Option<&str>) -> bool {
         let relevant = self.relevant.get_or_init(|| {
             let mut relevant = HashMap::<_, HashSet<_>>::default();
             for (address, paths) in self.plan.relevant.iter().flatten() {
-                let address = Address::parse(address);
-                let name =
-                    block_name(address.modules.iter().map(|call| call.name), address.resource);
+                let name = name_of(&Address::parse(address));
                 let first_name = |path: &Span| {
                     let path = Document::json(path.of(&self.plan.text), MAX_DEPTH).ok()?;
                     path.root().at(0)?.as_str().map(str::to_owned)
@@ -198,7 +214,12 @@ const MAX_READS_PER_USER: usize = 32;
 impl Instance<'_> {
     /// Returns its address without keys.
     pub(super) fn block_name(&self) -> String {
-        block_name(self.address.modules.iter().map(|call| call.name), self.address.resource)
+        name_of(&self.address)
+    }
+
+    /// Returns whether its address has an object both before and after.
+    pub(super) fn stays(&self) -> bool {
+        self.change.action.updates() || self.change.action.replaces()
     }
 
     /// Returns whether the configuration leaves a top-level attribute to the provider.
@@ -215,6 +236,10 @@ impl Instance<'_> {
             && *action != Action::NoOp
             && (!self.is_drift || *action == Action::Update)
     }
+}
+
+fn name_of(address: &Address<'_>) -> String {
+    block_name(address.modules.iter().map(|call| call.name), address.resource)
 }
 
 /// Returns `module.a.module.b.REST`.

@@ -41,7 +41,7 @@ mod why;
 
 pub use cascade::cascade;
 pub use cause::{Cause, Link, Source, Verdict};
-pub use moves::{Difference, Element, Move, Rename, Shift, really_destroyed};
+pub use moves::{Difference, Element, Move, Rename, Shift};
 
 use crate::input::Plan;
 use crate::tree::{Action, Diff};

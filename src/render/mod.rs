@@ -5,7 +5,6 @@
 mod html;
 mod json;
 mod markdown;
-mod markup;
 mod moved;
 mod output;
 pub mod report;

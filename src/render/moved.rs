@@ -7,8 +7,9 @@ use indexmap::IndexMap;
 
 use super::output::CHUNK;
 use crate::address::segments;
+use crate::causes::Difference;
 use crate::escape;
-use crate::tree::Diff;
+use crate::tree::{Diff, Path, Step};
 
 /// Writes a `moved` block for each of [`Diff::renames`], or one for a whole module or resource
 /// where that covers them. The output is valid HCL, for a file in the root module.
@@ -22,7 +23,10 @@ use crate::tree::Diff;
 pub fn moved(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()> {
     let mut blocks = IndexMap::<_, Vec<_>>::new();
     for rename in &diff.renames {
-        blocks.entry(&rename.block).or_default().push(rename);
+        for (at, block) in rename.blocks.iter().enumerate() {
+            let is_last = at + 1 == rename.blocks.len();
+            blocks.entry(block).or_default().extend(is_last.then_some(rename));
+        }
     }
     let mut paragraphs = Vec::from_iter(label.map(|label| comment(&format!("=== {label} ==="))));
     paragraphs.extend(diff.findings.iter().map(|finding| {
@@ -37,12 +41,12 @@ pub fn moved(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()
     }
     for (block, renames) in blocks {
         let mut text = String::new();
+        if renames.is_empty() {
+            text += &comment("Terraform needs this for a block below to work.");
+        }
         for rename in renames {
-            let (secrets, others): (Vec<_>, Vec<_>) = rename.differences().partition(|it| {
-                it.before.zip(it.after).is_some_and(|(old, new)| {
-                    old.node().contains_secret() && new.node().contains_secret()
-                })
-            });
+            let (secrets, others): (Vec<_>, Vec<_>) =
+                rename.differences().partition(Difference::is_hidden);
             for (verb, differences) in [("differs", others), ("may differ", secrets)] {
                 let paths: Vec<_> = differences.iter().map(|it| it.path.as_str()).collect();
                 if !paths.is_empty() {
@@ -89,10 +93,12 @@ fn key(spelled: &str) -> Option<String> {
     if !spelled.is_empty() && spelled.bytes().all(|byte| byte.is_ascii_digit()) {
         return Some(spelled.to_owned());
     }
-    let mut chars = spelled.strip_prefix('"')?.strip_suffix('"')?.chars().peekable();
-    let mut out = String::from('"');
+    // In quotes, it reads as a path of one key.
+    let path = spelled.parse::<Path>().ok().filter(|_| spelled.starts_with('"'))?;
+    let [Step::Key(key)] = path.steps()[..] else { return None };
+    let (mut chars, mut out) = (key.chars().peekable(), String::from('"'));
     while let Some(c) = chars.next() {
-        match if c == '\\' { unescape(&mut chars)? } else { Some(c).filter(|c| *c != '"')? } {
+        match c {
             c @ ('"' | '\\') => out.extend(['\\', c]),
             c @ ('$' | '%') if chars.peek() == Some(&'{') && !out.ends_with(c) => {
                 out.extend([c, c]);
@@ -103,21 +109,6 @@ fn key(spelled: &str) -> Option<String> {
         }
     }
     Some(out + "\"")
-}
-
-/// Reads what follows a backslash.
-fn unescape(chars: &mut impl Iterator<Item = char>) -> Option<char> {
-    let digits = match chars.next()? {
-        'x' => 2,
-        'u' => 4,
-        'U' => 8,
-        letter => {
-            let mut escapes = "abfnrtv\"\\".chars().zip("\x07\x08\x0c\n\r\t\x0b\"\\".chars());
-            return escapes.find(|(name, _)| *name == letter).map(|(_, c)| c);
-        }
-    };
-    let code = (0..digits).try_fold(0, |code, _| Some(code << 4 | chars.next()?.to_digit(16)?));
-    char::from_u32(code?)
 }
 
 #[cfg(test)]

@@ -128,3 +128,30 @@ fn the_shortest_report_of_an_unsound_plan_says_so() {
         );
     }
 }
+
+#[test]
+fn a_read_that_feeds_a_change_outlasts_the_details_of_updates() {
+    let read = |address, word| {
+        let after = json!({"value": lines(word, 40)});
+        let mut read = plans::change(address, &["read"], &json!(null), &after);
+        read["change"]["after_unknown"] = json!({"json": true});
+        plans::with(read, "mode", json!("data"))
+    };
+    let mut policy = plans::change("a.policy", &["update"], &json!({"text": "{}"}), &json!({}));
+    policy["change"]["after_unknown"] = json!({"text": true});
+    let changes = [
+        read("data.a.used", "used"),
+        read("data.b.idle", "idle"),
+        policy,
+        update("b.other", "", &lines("other", 20)),
+    ];
+    let uses = json!({"text": {"references": ["data.a.used.json"]}});
+    let resources = json!([{"address": "a.policy", "expressions": uses}]);
+    let configuration = json!({"root_module": {"resources": resources}});
+    let digest = digest(&plans::with(plan(changes), "configuration", configuration));
+    let limits = (least(&digest)..Comment::whole(&digest).source.len()).step_by(10);
+    let comments: Vec<_> = limits.map(|limit| Comment::within(&digest, limit)).collect();
+    let from_the_read = comments.iter().skip_while(|it| !it.has("used line")).collect::<Vec<_>>();
+    assert!(!from_the_read[0].has("other line") && !from_the_read[0].has("idle line"));
+    assert!(from_the_read.iter().all(|it| it.has("used line")));
+}

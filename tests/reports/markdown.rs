@@ -181,4 +181,29 @@ fn a_notice_that_plans_share_is_said_once() {
     let comment = Comment::whole(&several(&[("a", partial()), ("b", plan([])), ("c", partial())]));
     assert_eq!(comment.in_sight.matches("this plan is partial").count(), 1);
     assert!(comment.in_sight.contains("Warning in a, c"), "{}", comment.source);
+    let all = Comment::whole(&several(&[("a", partial()), ("b", partial())]));
+    assert!(all.prose.contains(" in each plan: "), "{}", all.source);
+}
+
+#[test]
+fn a_closed_table_is_summed_up_by_what_all_its_members_share() {
+    let changes = (0..60).map(|n| {
+        let side = |is_protected, major| json!({"protected": is_protected, "version": major + n});
+        plans::change(&format!("a.db[{n}]"), &["update"], &side(true, 100), &side(false, 200))
+    });
+    let Comment { in_sight, source, .. } = Comment::whole(&digest(&plan(changes)));
+    assert!(in_sight.contains("~ protected = true -> false, a table of version;"), "{source}");
+}
+
+#[test]
+fn a_closed_block_says_where_renamed_objects_differ() {
+    let changes = (0..60).flat_map(|n| {
+        let side = |is_protected| json!({"name": format!("db{n}"), "protected": is_protected});
+        [
+            plans::change(&format!("a.old[{n}]"), &["delete"], &side(true), &json!(null)),
+            plans::change(&format!("a.new[{n}]"), &["create"], &json!(null), &side(false)),
+        ]
+    });
+    let Comment { in_sight, source, .. } = Comment::whole(&digest(&plan(changes)));
+    assert!(in_sight.contains("; old and new differ in protected;"), "{source}");
 }

@@ -1,4 +1,4 @@
-//! Chooses the `moved` block for each rename: one for a whole module or resource, where Terraform
+//! Chooses the `moved` blocks for each rename: one for a whole module or resource, where Terraform
 //! would accept it and it would move nothing else.
 
 use std::borrow::Cow;
@@ -7,17 +7,24 @@ use foldhash::{HashMap, HashSet};
 
 use super::Move;
 use super::matching::Pair;
+use super::scopes::{resource_of, scopes, wholes};
 use crate::address::Address;
 use crate::input::Plan;
 use crate::tree::Reason;
 
-pub(super) fn blocks(plan: &Plan, pairs: &[Pair<'_, '_>]) -> Vec<Move> {
+/// A key that an object has only between two blocks.
+const SPARE_KEY: &str = r#"["plandiff-in-transit"]"#;
+
+/// Returns the blocks that each pair needs. The last brings the object to its new address.
+pub(super) fn blocks(plan: &Plan, pairs: &[Pair<'_, '_>]) -> Vec<Vec<Move>> {
+    if pairs.is_empty() {
+        return Vec::new();
+    }
     let addresses = || pairs.iter().map(|it| (&*it.old.change.address, &*it.new.change.address));
     let options: Vec<_> = addresses().map(|(from, to)| wholes(from, to)).collect();
     let covered = count(options.iter().flatten().copied());
     let arriving = count(addresses().flat_map(|(_, to)| scopes(to)));
-    let stored =
-        if covered.values().any(|&count| count > 1) { stored(plan) } else { HashSet::default() };
+    let stored = stored(plan);
     let occupants = count(stored.iter().flat_map(|address| scopes(address)));
     let gone: HashSet<_> = (pairs.iter().map(|pair| pair.old.change))
         .filter(|change| change.reason == Some(Reason::NoModule))
@@ -31,36 +38,45 @@ pub(super) fn blocks(plan: &Plan, pairs: &[Pair<'_, '_>]) -> Vec<Move> {
             && arriving.get(to) == count
             && !occupants.contains_key(to)
             && !scopes(to).contains(&from)
-            && (gone.contains(from) || is_undeclared(plan, from))
+            && (gone.contains(from) && names_instances(from, to) || is_undeclared(plan, from))
     };
-    (addresses().zip(&options))
-        .map(|(own, options)| options.iter().rev().copied().find(is_fit).unwrap_or(own))
-        .map(|(from, to)| Move { from: from.to_owned(), to: to.to_owned() })
+    let implied = implied(plan);
+    let block = |from: &str, to: &str| Move { from: from.to_owned(), to: to.to_owned() };
+    let blocks = |(pair, options): (&Pair<'_, '_>, &Vec<_>)| {
+        if let Some((from, to)) = options.iter().rev().copied().find(is_fit) {
+            return vec![block(from, to)];
+        }
+        let (from, to) = (&*pair.old.change.address, &*pair.new.change.address);
+        let implied = [from, to].into_iter().filter_map(|it| implied.get(resource_of(it)));
+        let mut blocks: Vec<_> = implied.map(|(from, to)| block(from, to)).collect();
+        // A whole resource cannot leave a block that is still declared, nor join other instances.
+        let is_declared = pair.old.change.reason == Some(Reason::WrongRepetition);
+        if !names_instances(from, to) && (is_declared || occupants.contains_key(to)) {
+            let spare = format!("{from}{SPARE_KEY}");
+            blocks.extend([block(from, &spare), block(&spare, to)]);
+        } else {
+            blocks.push(block(from, to));
+        }
+        blocks
+    };
+    pairs.iter().zip(&options).map(blocks).collect()
+}
+
+/// Without a key at the end of either address, a block moves a whole resource or module call.
+fn names_instances(from: &str, to: &str) -> bool {
+    from.ends_with(']') || to.ends_with(']')
+}
+
+/// Returns the moves between `a.b` and `a.b[0]`, by resource. Terraform makes them unasked, but
+/// only while no block names the resource. It accepts a repeat of one that was asked for.
+fn implied(plan: &Plan) -> HashMap<&str, (&str, &str)> {
+    let entries = plan.resources.iter();
+    let moves = entries.filter_map(|it| Some((it.previous_address.as_deref()?, &*it.address)));
+    let is_first_of = |instance: &str, resource| instance.strip_suffix("[0]") == Some(resource);
+    moves
+        .filter(|&(from, to)| is_first_of(from, to) || is_first_of(to, from))
+        .map(|(from, to)| (resource_of(to), (from, to)))
         .collect()
-}
-
-/// Returns what encloses an address, from the inside out. For `module.a[0].b.c[1]` that is
-/// `module.a[0].b.c`, `module.a[0]` and `module.a`.
-fn scopes(address: &str) -> Vec<&str> {
-    let parsed = Address::parse(address);
-    let mut ends = Vec::new();
-    for call in &parsed.modules {
-        let name_end = ends.last().map_or(0, |end| end + 1) + "module.".len() + call.name.len();
-        ends.extend([name_end, name_end + call.keys.len()]);
-    }
-    ends.push(address.len() - parsed.key.len());
-    ends.dedup();
-    ends.iter().rev().filter_map(|&end| address.get(..end)).collect()
-}
-
-/// Returns the pairs of scopes whose move takes `from` to `to`, from the inside out.
-fn wholes<'a>(from: &'a str, to: &'a str) -> Vec<(&'a str, &'a str)> {
-    let theirs = scopes(to);
-    let counterpart = |scope: &'a str| {
-        let other = to.strip_suffix(from.strip_prefix(scope)?)?;
-        theirs.contains(&other).then_some((scope, other))
-    };
-    scopes(from).into_iter().filter_map(counterpart).collect()
 }
 
 /// Returns the address of every object that exists. A plan with `-target` lists only some.

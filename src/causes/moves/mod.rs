@@ -9,10 +9,13 @@ mod index;
 mod matching;
 mod object;
 mod renames;
+mod scopes;
 mod shifts;
 mod users;
 
-pub use renames::{Difference, Rename, really_destroyed};
+use foldhash::HashSet;
+
+pub use renames::{Difference, Rename};
 pub use shifts::{Element, Shift};
 
 use super::changes::{Changes, Item};
@@ -38,6 +41,12 @@ pub(super) fn find(changes: &Changes<'_>) -> (Vec<Rename>, Vec<Shift>) {
             && change.import.is_none()
     };
     let movable: Vec<_> = changes.all().filter(is_movable).collect();
-    let shifts = shifts::find(changes, &movable);
-    (renames::find(changes, &movable, &shifts), shifts)
+    let mut shifts = shifts::find(changes, &movable);
+    let renames = renames::find(changes, &movable, &shifts);
+    // An element that is renamed neither leaves nor joins: it has an account of its own.
+    let addresses: HashSet<_> = renames.iter().flat_map(|it| [&it.from, &it.to]).collect();
+    for elements in shifts.iter_mut().flat_map(|shift| [&mut shift.left, &mut shift.joined]) {
+        elements.retain(|element| !addresses.contains(&element.address));
+    }
+    (renames, shifts)
 }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
+use super::comparison::are_hidden;
 use super::object::Group;
 use super::{Move, Shift, cover, matching};
 use crate::causes::changes::{Changes, Item};
 use crate::tree::store::Tree;
-use crate::tree::{Action, Change, Diff, Path, Side, Step, Value};
+use crate::tree::{Action, Path, Side, Step, Value};
 
 /// A destroyed object and a created one that look like the same object. Terraform does not know
 /// that, so both are still in the diff and in its totals.
@@ -20,9 +21,10 @@ pub struct Rename {
     pub from: String,
     /// The address that is created.
     pub to: String,
-    /// The `moved` block that keeps the object. It names a whole module or resource where that
-    /// moves nothing else, and several renames then have the same.
-    pub block: Move,
+    /// The `moved` blocks that keep the object. The last brings it to its new address, and
+    /// Terraform needs any others for that to work. A block names a whole module or resource where
+    /// that moves nothing else, and several renames then have the same.
+    pub blocks: Vec<Move>,
     differences: Vec<Path>,
     trees: (Arc<Tree>, Arc<Tree>),
 }
@@ -41,6 +43,13 @@ pub struct Difference<'a> {
     pub after: Option<Value<'a>>,
 }
 
+impl Difference<'_> {
+    /// Returns whether both sides hold a secret, so that nothing says whether they differ.
+    pub fn is_hidden(&self) -> bool {
+        are_hidden([self.before, self.after])
+    }
+}
+
 impl Rename {
     /// Returns what differs. With any difference, the object may be replaced even once it is moved.
     pub fn differences(&self) -> impl Iterator<Item = Difference<'_>> {
@@ -56,22 +65,6 @@ fn value_at<'a>(tree: &'a Tree, side: Side, path: &Path) -> Option<Value<'a>> {
     path.steps().into_iter().try_fold(tree.root().side(side)?, |value, step| match step {
         Step::Key(key) => value.get(key),
         _ => Some(value.members().nth(step.index()?)?.1),
-    })
-}
-
-/// Returns the changes whose old objects go for good: the destructions that no rename or shift
-/// accounts for, and the elements that [left](Shift::left) a list, whatever is done at their
-/// addresses.
-pub fn really_destroyed(diff: &Diff) -> impl Iterator<Item = &Change> {
-    let shifted = diff.shifts.iter().flat_map(|shift| &shift.moves).map(|it| &it.from);
-    let kept: HashSet<_> = diff.renames.iter().map(|rename| &rename.from).chain(shifted).collect();
-    let left: HashSet<_> =
-        diff.shifts.iter().flat_map(|it| &it.left).map(|it| &it.address).collect();
-    diff.applied().filter(move |change| {
-        let is_deleted = change.action.destroys() && !change.action.creates();
-        let (address, is_current) = (&change.address, change.deposed.is_none());
-        is_deleted && !(is_current && kept.contains(address))
-            || is_current && left.contains(address)
     })
 }
 
@@ -98,10 +91,10 @@ pub(super) fn find<'a>(
 
     let blocks = cover::blocks(changes.plan, &pairs);
     (pairs.iter().zip(blocks))
-        .map(|(pair, block)| Rename {
+        .map(|(pair, blocks)| Rename {
             from: pair.old.change.address.clone(),
             to: pair.new.change.address.clone(),
-            block,
+            blocks,
             differences: pair.differences.iter().map(|it| Path::new(&it.steps)).collect(),
             trees: (Arc::clone(&pair.old.change.tree), Arc::clone(&pair.new.change.tree)),
         })

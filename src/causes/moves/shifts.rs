@@ -4,10 +4,11 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::Move;
+use super::comparison::mismatches;
 use super::matching::{self, Pair};
 use super::object::{Group, Object, is_name_at};
 use crate::causes::changes::{Changes, Item};
-use crate::causes::likeness::is_blank;
+use crate::causes::likeness::{is_blank, is_identifier, text_of};
 use crate::tree::{Action, Edit, Node, Side};
 
 /// A counted list whose elements change places. Terraform sees each position change instead, and
@@ -76,14 +77,13 @@ fn position(item: Item<'_, '_>) -> Option<usize> {
 
 /// Returns the sides of a list's changes, if they may be a shift.
 fn group<'c, 'a>(items: &[Item<'c, 'a>]) -> Option<Group<'c, 'a>> {
-    let stays = |action: &Action| *action == Action::Update || action.replaces();
     let having = |only: Action| {
-        let has = |item: &&Item<'_, '_>| stays(&item.change.action) || item.change.action == only;
+        let has = |item: &&Item<'_, '_>| item.stays() || item.change.action == only;
         items.iter().filter(has).copied().collect::<Vec<_>>()
     };
     // An update keeps the old id, so only what the configuration changes is compared.
     let (mut attributes, mut has_name) = (HashSet::default(), false);
-    for item in items.iter().filter(|item| items.len() > 1 && stays(&item.change.action)) {
+    for item in items.iter().filter(|item| items.len() > 1 && item.stays()) {
         for attribute in item.change.root().children().filter(|it| is_edited(*it)) {
             let key = attribute.step().key()?;
             let is_set = match item.resource {
@@ -149,7 +149,38 @@ fn describe(list: String, group: &Group<'_, '_>, mut pairs: Vec<Pair<'_, '_>>) -
             .zip(position(pair.new))
             .is_some_and(|(old, new)| old.abs_diff(new) <= reach)
     };
-    (keeps_order && pairs.iter().all(is_within_reach) && !shift.moves.is_empty()).then_some(shift)
+    let is_shift = keeps_order
+        && !shift.moves.is_empty()
+        && pairs.iter().all(is_within_reach)
+        && agree_in_the_rest(group, &pairs);
+    is_shift.then_some(shift)
+}
+
+/// Returns whether pairs also agree in what stays the same at each position. That is no evidence
+/// for a pair, as all elements may share it, but it can speak against one.
+fn agree_in_the_rest(group: &Group<'_, '_>, pairs: &[Pair<'_, '_>]) -> bool {
+    let kept = group.old.iter().filter(|item| item.stays()).flat_map(|&item| {
+        let kept = item.change.root().children().filter(|it| it.edit() == Edit::Keep);
+        kept.filter(move |it| !may_be_left_over(item, *it)).filter_map(|it| it.step().key())
+    });
+    let rest = Group { attributes: Some(kept.collect()), ..Group::default() };
+    pairs.iter().all(|pair| {
+        // A named element is still itself if it gets, say, the port of its new position.
+        let is_named = || Object::new(pair.old, Side::Before, (0, group)).own_names().count() > 0;
+        let old = Object::new(pair.old, Side::Before, (0, &rest));
+        let mut places = mismatches(&old, &Object::new(pair.new, Side::After, (0, &rest)));
+        places.retain(|place| !place.is_hidden() && !place.is_unknown());
+        places.is_empty() || is_named() && !places.iter().any(|place| place.tells_apart(&old))
+    })
+}
+
+/// Returns whether an attribute may be the provider's, which an update leaves at its position.
+fn may_be_left_over(item: Item<'_, '_>, attribute: Node<'_>) -> bool {
+    let key = attribute.step().key().unwrap_or_default();
+    let is_id = |text| key == "id" || is_identifier(key, text);
+    item.change.action.updates()
+        && item.leaves_unset(key)
+        && (item.resource.is_some() || attribute.before().and_then(text_of).is_some_and(is_id))
 }
 
 fn element(item: Item<'_, '_>, side: Side, group: &Group<'_, '_>) -> Element {

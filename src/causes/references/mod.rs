@@ -4,10 +4,12 @@ mod place;
 mod resolve;
 mod target;
 
+use foldhash::HashSet;
+
 pub(super) use resolve::Inputs;
 pub(super) use target::{Precision, Target};
 
-use super::changes::{Changes, Dependencies, Item};
+use super::changes::{BlockId, Changes, Dependencies, Item};
 use crate::address::segments;
 use crate::input::configuration::{Block, Expression};
 use place::Place;
@@ -50,6 +52,12 @@ pub(super) fn repetition<'a>(changes: &Changes<'a>, item: Item<'_, 'a>) -> Input
 
 /// Returns all that the `depends_on` of `item`, and of the modules around it, names.
 pub(super) fn depends_on<'a>(changes: &Changes<'a>, item: Item<'_, 'a>) -> Vec<Target<'a>> {
+    let blocks = awaited(changes, item).into_iter().filter_map(|name| changes.block(&name));
+    blocks.map(|block| Target::dependency(changes, item, block)).collect()
+}
+
+/// Returns the names of the blocks in [`depends_on`]. A module stands for those that change.
+fn awaited<'a>(changes: &Changes<'a>, item: Item<'_, 'a>) -> Vec<String> {
     let mut blocks = Vec::new();
     for place in Place::around(changes, item) {
         for reference in place.block.iter().flat_map(|block| &block.depends_on) {
@@ -57,13 +65,33 @@ pub(super) fn depends_on<'a>(changes: &Changes<'a>, item: Item<'_, 'a>) -> Vec<T
             match names.as_slice() {
                 ["module", name] => {
                     let prefix = place.name_of(&format!("module.{name}."));
-                    blocks.extend(changes.blocks_in(&prefix).take(MAX_BLOCKS_PER_MODULE));
+                    blocks.extend(changes.blocks_in(&prefix).take(MAX_BLOCKS_PER_MODULE).cloned());
                 }
-                _ => blocks.extend(changes.block(&place.name_of(&names.join(".")))),
+                _ => blocks.push(place.name_of(&names.join("."))),
             }
         }
     }
-    blocks.into_iter().map(|block| Target::dependency(changes, item, block)).collect()
+    blocks
+}
+
+/// The dependencies of a block that its configuration shows a reason for.
+pub(super) struct Reasons {
+    /// What its references and `depends_on` bring in, directly or not.
+    pub(super) blocks: HashSet<BlockId>,
+    /// How many of its references give out, and so may bring in anything.
+    pub(super) dead_ends: usize,
+}
+
+pub(super) fn reasons<'a>(changes: &Changes<'a>, item: Item<'_, 'a>) -> Reasons {
+    let arguments = item.resource.map(|resource| &resource.block.arguments);
+    let (inputs, repetition) =
+        (inputs(changes, item, arguments.as_slice()), repetition(changes, item));
+    let names: HashSet<_> =
+        [inputs.names, repetition.names, awaited(changes, item)].into_iter().flatten().collect();
+    Reasons {
+        blocks: names.iter().flat_map(|name| changes.reached_through(name)).collect(),
+        dead_ends: inputs.dead_ends,
+    }
 }
 
 /// Returns all of each resource that `item` refers to itself, and not through a module.

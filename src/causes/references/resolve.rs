@@ -15,6 +15,8 @@ const MAX_HOPS: usize = 256;
 pub(in crate::causes) struct Inputs<'a> {
     /// The changed resources among them, once for each reference.
     pub(in crate::causes) targets: Vec<Target<'a>>,
+    /// The blocks that are referred to, changed or not.
+    pub(super) names: Vec<String>,
     /// How many references name a resource, changed or not.
     pub(in crate::causes) resources: usize,
     /// How many name a setting, such as a variable of the root module.
@@ -115,7 +117,10 @@ impl<'a> Inputs<'a> {
         let name = resource.iter().map(|segment| segment.name).collect::<Vec<_>>().join(".");
         let is_resource = !matches!(kind, "local" | "module" | "data" | "ephemeral");
         self.resources += usize::from(is_resource);
-        let Some(block) = changes.block(&place.name_of(&name)) else {
+        let name = place.name_of(&name);
+        let block = changes.block(&name);
+        self.names.push(name);
+        let Some(block) = block else {
             // A data source that was read while planning passes changes on unseen, as a local does.
             self.dead_ends += usize::from(!is_resource);
             return;

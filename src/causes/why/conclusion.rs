@@ -3,12 +3,13 @@
 use foldhash::HashSet;
 use indexmap::IndexSet;
 
+use super::leaves::Leaf;
 use super::roots::{Origin, Vertex};
 use super::tally::Tally;
 use super::upstream::Upstream;
 use crate::causes::changes::Item;
 use crate::causes::{Cause, Link, Source};
-use crate::tree::{Action, Change, Node, Path};
+use crate::tree::{Action, Path, Side, Step};
 
 /// Ask only once every change is judged.
 pub(super) fn cause<'a>(
@@ -38,18 +39,38 @@ fn source(upstream: &mut Upstream<'_, '_>, origin: Origin) -> Option<Source> {
     Some(Source { address, path: path.unwrap_or_default(), is_drift: item.is_drift })
 }
 
-/// Returns a link for each attribute that drifted and now changes, or one for a vanished object.
-pub(super) fn undone(drift: &Change, change: &Change) -> Vec<Link> {
+/// Returns a link for each attribute in which a drifted value goes back, or one for a vanished
+/// object.
+pub(super) fn undone<'a>(
+    upstream: &mut Upstream<'_, 'a>,
+    drift: Item<'_, 'a>,
+    item: Item<'_, 'a>,
+) -> Vec<Link> {
     let link = |path: Path| {
-        let source = Source { address: drift.address.clone(), path: path.clone(), is_drift: true };
-        Link { path, source: Some(source) }
+        let address = drift.change.address.clone();
+        Link { path: path.clone(), source: Some(Source { address, path, is_drift: true }) }
     };
-    if drift.action == Action::Delete {
+    if drift.change.action == Action::Delete {
         return vec![link(Path::default())];
     }
-    let changed = |change| Change::root(change).children().filter(|it| it.is_noteworthy());
-    let drifted: HashSet<_> = changed(drift).map(Node::step).collect();
-    let undone =
-        changed(change).filter(|it| !it.contains_unknown() && drifted.contains(&it.step()));
-    undone.map(|attribute| link(Path::new(&[attribute.step()]))).collect()
+    let (drifted, changed) = (upstream.leaves(drift), upstream.leaves(item));
+    let is_seen = |leaf: &&Leaf<'_>| !leaf.is_noise && !leaf.is_hidden() && !leaf.is_unknown();
+    let reversals: HashSet<_> = (drifted.iter().filter(is_seen))
+        .map(|leaf| (place(leaf, Side::After), leaf.sides().0))
+        .collect();
+    let undone = (changed.iter().filter(is_seen))
+        .filter(|leaf| reversals.contains(&(place(leaf, Side::Before), leaf.new)));
+    let attributes: IndexSet<_> = undone.filter_map(|leaf| leaf.steps.get(..1)).collect();
+    attributes.into_iter().map(|steps| link(Path::new(steps))).collect()
+}
+
+/// Returns the keys and positions that lead to a leaf on one side. The drift ends in the object
+/// with which the change starts.
+fn place<'a>(leaf: &Leaf<'a>, side: Side) -> Vec<(Option<&'a str>, Option<usize>)> {
+    let place = |step: &Step<'a>| match (*step, side) {
+        (Step::Index { before: at, .. }, Side::Before)
+        | (Step::Index { after: at, .. }, Side::After) => (None, at),
+        _ => (step.key(), None),
+    };
+    leaf.steps.iter().map(place).collect()
 }

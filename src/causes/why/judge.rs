@@ -108,7 +108,7 @@ impl<'a> Judge<'_, 'a> {
             () if is_triggered => {
                 let trigger =
                     dependencies.and_then(|all| prompts::trigger(&mut self.upstream, item, all));
-                Some(trigger.map_or(Finding::Undecided, |origin| Finding::Follows(vec![origin])))
+                Some(trigger.unwrap_or(Finding::Undecided))
             }
             () if is_read && item.change.reason != Some(Reason::CheckNested) => {
                 let awaited = prompts::awaited(&mut self.upstream, item);

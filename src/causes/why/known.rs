@@ -63,12 +63,13 @@ pub(super) fn judge(
     let heir = lost.filter(|_| derived.len() == 1 && offers.exact_count() == 1);
     for (id, leaf) in plain {
         let is_derived = derived.contains(&id);
+        // In a map, the reference may end in a member that stays the same.
         let is_heir = is_derived
-            && (at.uses_all && !at.has_dead_end
-                || at.argument.is_just(leaf) && shares_edit(leaf, offers));
+            && at.argument.is_just(leaf)
+            && (at.uses_all && !at.has_dead_end && !at.has_settings || shares_edit(leaf, offers));
         let finding = match heir {
-            Some(origin) if is_heir && leaf.is_hidden() => Finding::FollowsInPart(vec![origin]),
-            Some(origin) if is_heir => Finding::Follows(vec![origin]),
+            // The function may have other inputs, or be edited too.
+            Some(origin) if is_heir => Finding::FollowsInPart(vec![origin]),
             _ if is_derived || at.is_blind || lost.is_some() && derived.is_empty() => {
                 Finding::Undecided
             }

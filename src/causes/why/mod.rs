@@ -31,9 +31,9 @@ use upstream::Upstream;
 /// Returns the cause of each of the diff's resources, in their order.
 pub(super) fn find(changes: &Changes<'_>) -> Vec<Cause> {
     let drift: HashMap<_, _> = (changes.all().filter(|item| item.is_drift))
-        .map(|item| (item.change.address.as_str(), item.change))
+        .map(|item| (item.change.address.as_str(), item))
         .collect();
-    let vanished = drift.iter().filter(|(_, drift)| drift.action == Action::Delete);
+    let vanished = drift.iter().filter(|(_, drift)| drift.change.action == Action::Delete);
     let mut judge = Judge {
         upstream: Upstream::new(changes),
         vanished: vanished.map(|(address, _)| *address).collect(),
@@ -44,10 +44,9 @@ pub(super) fn find(changes: &Changes<'_>) -> Vec<Cause> {
     resources
         .map(|(item, tally)| {
             let mut cause = conclusion::cause(&mut judge.upstream, item, tally);
-            let drift = drift.get(item.change.address.as_str());
-            cause
-                .links
-                .extend(drift.into_iter().flat_map(|drift| conclusion::undone(drift, item.change)));
+            if let Some(&drift) = drift.get(item.change.address.as_str()) {
+                cause.links.extend(conclusion::undone(&mut judge.upstream, drift, item));
+            }
             cause
         })
         .collect()

@@ -1,5 +1,8 @@
 //! What sets off a change without passing through an attribute.
 
+use foldhash::HashSet;
+
+use super::finding::Finding;
 use super::roots::{Origin, Rule, Vertex};
 use super::upstream::Upstream;
 use crate::causes::Cause;
@@ -26,13 +29,13 @@ pub(super) fn awaited<'a>(upstream: &mut Upstream<'_, 'a>, read: Item<'_, 'a>) -
     origins
 }
 
-/// Returns what `replace_triggered_by` may name. A plan does not say, so it is any changed value
+/// Finds what `replace_triggered_by` may name. A plan does not say, so it is any changed value
 /// of any dependency.
 pub(super) fn trigger<'a>(
     upstream: &mut Upstream<'_, 'a>,
     item: Item<'_, 'a>,
     dependencies: &[Target<'a>],
-) -> Option<Origin> {
+) -> Option<Finding> {
     // It can name only the resources of its own module.
     let depth = item.address.modules.len();
     let is_beside = |target: &&Target<'a>| {
@@ -40,12 +43,23 @@ pub(super) fn trigger<'a>(
         target.shared_keys == depth && other.is_some_and(|it| it.address.modules.len() == depth)
     };
     // A trigger is not among the plan's `relevant_attributes`.
+    let targets: Vec<_> = dependencies.iter().filter(is_beside).map(Target::in_full).collect();
 
-    let pools =
-        upstream.pools(dependencies.iter().filter(is_beside).map(Target::in_full).collect())?;
+    // With `-refresh=false`, a new trigger is not yet among the dependencies. So those that the
+    // block names itself prove nothing, and those that they bring in prove little.
+    let changes = upstream.changes;
+    let named = [references::depends_on(changes, item), references::resources(changes, item)];
+    let named: HashSet<_> = named.iter().flatten().map(|target| target.block).collect();
+    let are_among = |blocks: &HashSet<_>| targets.iter().all(|it| blocks.contains(&it.block));
+    if are_among(&named) {
+        return None;
+    }
+    let is_in_doubt = are_among(&upstream.reasons(item).blocks);
+
+    let pools = upstream.pools(targets)?;
     let candidates = pools.iter().flat_map(|pool| [pool.unknown.any, pool.known.any]).flatten();
-    let origin = Origin::one_of(&mut upstream.graph, candidates)?;
-    Some(Origin { leaf: None, ..origin })
+    let origins = vec![Origin { leaf: None, ..Origin::one_of(&mut upstream.graph, candidates)? }];
+    Some(if is_in_doubt { Finding::FollowsInPart(origins) } else { Finding::Follows(origins) })
 }
 
 /// Why an instance comes or goes.

@@ -1,10 +1,12 @@
 //! Judges one argument: gathers what it can draw on, and hands its leaves to the rules.
 
+use std::rc::Rc;
+
 use foldhash::HashSet;
 
 use super::arguments::Argument;
 use super::finding::{Finding, Findings};
-use super::pool::Offers;
+use super::pool::{Offers, Pool};
 use super::roots::Origin;
 use super::upstream::Upstream;
 use super::{known, unknown};
@@ -14,6 +16,7 @@ use crate::input::configuration::Expression;
 use crate::tree::{Action, Mode};
 
 /// What the rules know of an argument besides its candidates.
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub(super) struct Situation<'s, 'a> {
     changes: &'s Changes<'a>,
     /// The addresses of the objects that vanished outside Terraform.
@@ -23,6 +26,10 @@ pub(super) struct Situation<'s, 'a> {
     /// Whether every reference is taken to be used, and none to be an untaken arm.
     pub(super) uses_all: bool,
     pub(super) has_dead_end: bool,
+    /// Whether it refers to a setting, which may have been edited.
+    pub(super) has_settings: bool,
+    /// Whether its unknown candidates are mere dependencies, which may be there for another reason.
+    pub(super) may_be_unrelated: bool,
     /// Whether there may be candidates that the plan gives no hint of.
     pub(super) is_blind: bool,
 }
@@ -49,6 +56,23 @@ fn is_dragged_along(item: Item<'_, '_>) -> bool {
     item.change.root().children().any(|it| it.forces_replacement() && it.contains_unknown())
 }
 
+fn offer_unknowns(pools: Option<&[Rc<Pool<'_>>]>) -> bool {
+    pools.into_iter().flatten().any(|pool| pool.unknown.any.is_some())
+}
+
+/// Returns whether some dependency with an unknown value can be there only for the sake of an
+/// argument that has so many dead ends.
+fn must_come_here<'a>(
+    upstream: &mut Upstream<'_, 'a>,
+    item: Item<'_, 'a>,
+    dependencies: &[Target<'a>],
+    dead_ends: usize,
+) -> bool {
+    let reasons = upstream.reasons(item);
+    let rest = dependencies.iter().filter(|it| !reasons.blocks.contains(&it.block)).cloned();
+    reasons.dead_ends == dead_ends && offer_unknowns(upstream.pools(rest.collect()).as_deref())
+}
+
 /// `dependencies` stand in wherever references give out, if the plan has them.
 pub(super) fn judge<'a>(
     upstream: &mut Upstream<'_, 'a>,
@@ -64,7 +88,11 @@ pub(super) fn judge<'a>(
     let uses_all = !inputs.may_be_choice() && !argument.may_be_dynamic;
     let has_settings = inputs.settings > 0;
     let mut pools = upstream.pools(inputs.targets);
+    let mut may_be_unrelated = false;
     if has_dead_end && let Some(dependencies) = dependencies {
+        may_be_unrelated = argument.leaves.iter().any(|(_, leaf)| leaf.is_unknown())
+            && !offer_unknowns(pools.as_deref())
+            && !must_come_here(upstream, item, dependencies, inputs.dead_ends);
         let more = upstream.pools(dependencies.to_vec());
         pools = pools.zip(more).map(|(pools, more)| [pools, more].concat());
     }
@@ -75,6 +103,8 @@ pub(super) fn judge<'a>(
         argument,
         uses_all,
         has_dead_end,
+        has_settings,
+        may_be_unrelated,
         is_blind: pools.is_none() || has_dead_end && dependencies.is_none(),
     };
     let mut pools = pools.unwrap_or_default();

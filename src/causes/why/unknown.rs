@@ -36,7 +36,7 @@ pub(super) fn judge(
     let has_predecessors = !findings.leaves.is_empty();
     let mut all_follow = true;
     for (id, leaf) in unknown() {
-        let finding = match judge_leaf(graph, at, leaf, offers) {
+        let finding = match judge_leaf(graph, at, (leaf, count), offers) {
             Finding::Undecided if has_predecessors && leaf.old.is_empty() => {
                 Finding::Follows(offers.any(graph).into_iter().collect())
             }
@@ -54,10 +54,11 @@ pub(super) fn judge(
     findings
 }
 
+/// Judges one of `count` unknown leaves.
 fn judge_leaf(
     graph: &mut Graph,
     at: &Situation<'_, '_>,
-    leaf: &Leaf<'_>,
+    (leaf, count): (&Leaf<'_>, usize),
     offers: &Offers<'_, '_>,
 ) -> Finding {
     let action = &at.item.change.action;
@@ -79,7 +80,9 @@ fn judge_leaf(
         return Finding::Follows(certain);
     }
     let is_guess = at.argument.expressions.is_empty() && !leaf.forces_replacement && !is_new;
-    if at.is_blind || is_guess {
+    // It may be `bcrypt(var.a)` or `sha256(timestamp())`, unless the candidates must end up here.
+    let is_spare = !is_new && offers.are_all_exact() && offers.exact_count() < count;
+    if at.is_blind || is_guess || possible.is_empty() && (at.may_be_unrelated || is_spare) {
         return Finding::Undecided;
     }
     let tells_nothing = is_new

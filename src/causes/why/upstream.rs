@@ -9,7 +9,7 @@ use super::leaves::{Leaf, leaves};
 use super::pool::{Candidate, Pool};
 use super::roots::{Graph, Origin};
 use crate::causes::changes::{Changes, Item};
-use crate::causes::references::{Precision, Target};
+use crate::causes::references::{self, Precision, Reasons, Target};
 use crate::tree::Action;
 
 /// How many leaves may be looked at, besides one for every few bytes of the plan.
@@ -20,18 +20,32 @@ pub(super) struct Upstream<'c, 'a> {
     pub(super) graph: Graph,
     leaves: HashMap<usize, Rc<[Leaf<'a>]>>,
     pools: HashMap<Vec<Target<'a>>, Rc<Pool<'a>>>,
+    /// By the block's name, as its instances share their references.
+    reasons: HashMap<String, Rc<Reasons>>,
     /// What is left. Once it is spent, whatever has something upstream is undecided.
     budget: usize,
 }
 
 impl<'c, 'a> Upstream<'c, 'a> {
     pub(super) fn new(changes: &'c Changes<'a>) -> Self {
-        let (graph, leaves, pools) = Default::default();
-        Self { changes, graph, leaves, pools, budget: BASE_BUDGET + changes.plan.text.len() / 8 }
+        let (graph, leaves, pools, reasons) = Default::default();
+        Self {
+            changes,
+            graph,
+            leaves,
+            pools,
+            reasons,
+            budget: BASE_BUDGET + changes.plan.text.len() / 8,
+        }
     }
 
     pub(super) fn leaves(&mut self, item: Item<'_, 'a>) -> Rc<[Leaf<'a>]> {
         Rc::clone(self.leaves.entry(item.id).or_insert_with(|| leaves(item).into()))
+    }
+
+    pub(super) fn reasons(&mut self, item: Item<'_, 'a>) -> Rc<Reasons> {
+        let reasons = || Rc::new(references::reasons(self.changes, item));
+        Rc::clone(self.reasons.entry(item.block_name()).or_insert_with(reasons))
     }
 
     /// Returns the changes that a target covers, unless the budget is spent.
@@ -69,7 +83,6 @@ impl<'c, 'a> Upstream<'c, 'a> {
         let mut candidates = Vec::new();
         for (target, item, leaves) in &reached {
             let action = &item.change.action;
-            let persists = action.replaces() || action.updates();
             // The arguments of a read are not known to change.
             let is_change =
                 |leaf: &Leaf<'_>| leaf.is_unknown() || !leaf.is_noise && *action != Action::Read;
@@ -83,7 +96,7 @@ impl<'c, 'a> Upstream<'c, 'a> {
                 leaf,
                 origin: Origin::leaf(item.id, at),
                 precision: target.precision,
-                persists,
+                persists: item.stays(),
             }));
         }
         let pool = Rc::new(Pool::new(&mut self.graph, candidates));

@@ -69,9 +69,10 @@ pub(super) fn notice(
         return Ok(());
     }
     write!(out, "\n> **{}**", notice.severity.label())?;
-    if let Some(label) = label {
-        out.write_str(" in ")?;
-        code(out, Within::Markdown, label)?;
+    match label {
+        Some(words @ "each plan") => write!(out, " in {words}")?,
+        Some(names) => out.write_str(" in ").and_then(|()| code(out, Within::Markdown, names))?,
+        None => {}
     }
     out.write_str(": ")?;
     prose(out, Within::Markdown, &notice.title.to_string())?;

@@ -90,7 +90,8 @@ pub(super) fn is_short(group: &Group) -> bool {
     first_rows(group).count() == group.rows() && is_flat()
 }
 
-/// Writes the first rows that say what changes, and how many more there are.
+/// Writes the first rows that all members have, the columns of their table, and how many more
+/// rows there are.
 pub(super) fn gist(
     out: &mut impl Write,
     within: Within,
@@ -100,21 +101,24 @@ pub(super) fn gist(
     if let Some(value) = group.only_value().filter(|_| topic == Topic::Outputs) {
         return code(out, within, value.text());
     }
+    let (mut rest, mut separator) = (group.rows(), "");
+    for row in first_rows(group) {
+        out.write_str(separator)?;
+        code(out, within, &signed(row))?;
+        (rest, separator) = (rest - 1, ", ");
+    }
     if let Some(table) = group.table.as_ref().filter(|table| !table.columns.is_empty()) {
         let columns: Vec<_> = table.columns.iter().map(Row::text).collect();
-        out.write_str("a table of ")?;
-        return code(out, within, &columns.join(", "));
+        write!(out, "{separator}a table of ")?;
+        code(out, within, &columns.join(", "))?;
+        let own: usize = group.members.iter().map(|member| member.rows.len()).sum();
+        let beneath: usize = table.entries.iter().map(|entry| entry.rows.len()).sum();
+        (rest, separator) = (rest - own + beneath, ", ");
     }
-    let mut rest = group.rows();
-    for row in first_rows(group) {
-        code(out, within, &signed(row))?;
-        rest -= 1;
-        out.write_str(if rest > 0 { ", " } else { "" })?;
-    }
-    match rest {
-        0 => Ok(()),
-        _ if rest == group.rows() => out.write_str(&count(rest, "line")),
-        _ => out.write_str(&count(rest, "more line")),
+    match (rest, separator) {
+        (0, _) => Ok(()),
+        (_, "") => out.write_str(&count(rest, "line")),
+        _ => write!(out, ", {}", count(rest, "more line")),
     }
 }
 

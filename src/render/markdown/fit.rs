@@ -9,7 +9,7 @@ use std::fmt::{self, Write};
 use super::blocks;
 use super::group::{self, Captions};
 use super::outline::{Amount, GroupOutline, Outline};
-use crate::digest::{Severity, Topic};
+use crate::digest::{Digest, Severity, Topic};
 use crate::render::report::Report;
 use crate::render::totals;
 use crate::tree::Action;
@@ -23,18 +23,24 @@ pub(super) struct TooSmall {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Rank {
     Destructive,
+    /// A read that feeds a change. It alone shows what becomes of, say, the actions of a policy.
+    Source,
     Update,
     Create,
     /// Nothing that this plan does to a resource, or nothing that sets two plans apart.
     Background,
 }
 
-pub(super) fn fit(report: &Report, max_bytes: usize) -> Result<Outline<'_>, TooSmall> {
-    let whole = Outline::new(report, Amount::Whole);
+pub(super) fn fit<'a>(
+    digest: &Digest<'_>,
+    report: &'a Report,
+    max_bytes: usize,
+) -> Result<Outline<'a>, TooSmall> {
+    let whole = Outline::new(digest, report, Amount::Whole);
     if size(max_bytes, |out| write!(out, "{whole}")).is_some() {
         return Ok(whole);
     }
-    let outline = Outline::new(report, Amount::Nothing);
+    let outline = Outline::new(digest, report, Amount::Nothing);
     // Each section may start a list, after a blank line.
     let least = outline.to_string().len() + outline.sections.len();
     let Some(room) = max_bytes.checked_sub(least) else {
@@ -50,9 +56,10 @@ pub(super) fn fit(report: &Report, max_bytes: usize) -> Result<Outline<'_>, TooS
     fitter.notices(Severity::Note, Amount::Brief);
     fitter.notices(Severity::Warning, Amount::Whole);
     fitter.notices(Severity::Note, Amount::Whole);
-    fitter.addresses(&[Rank::Update, Rank::Create, Rank::Background]);
+    fitter.addresses(&[Rank::Source, Rank::Update, Rank::Create, Rank::Background]);
     for amount in [Amount::Whole, Amount::Brief] {
-        for rank in [Rank::Destructive, Rank::Update, Rank::Create, Rank::Background] {
+        for rank in [Rank::Destructive, Rank::Source, Rank::Update, Rank::Create, Rank::Background]
+        {
             fitter.bodies(rank, amount);
         }
     }
@@ -146,8 +153,7 @@ fn rank(entry: &GroupOutline<'_>) -> Rank {
     match (entry.topic, &entry.group.action) {
         (topic, _) if totals::is_destructive(topic, entry.group) => Rank::Destructive,
         (Topic::Deferred | Topic::Drift | Topic::Outputs | Topic::Same, _) => Rank::Background,
-        // What is read becomes a part of what follows it, such as the actions of a policy.
-        (_, Action::Read) if entry.has_followers => Rank::Update,
+        (_, Action::Read) if entry.is_source => Rank::Source,
         (_, Action::Create | Action::Read) => Rank::Create,
         _ => Rank::Update,
     }

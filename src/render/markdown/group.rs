@@ -118,7 +118,10 @@ pub(super) fn group(
 /// Writes what can be known of a collapsed body without a click.
 fn summary_end(out: &mut impl Write, entry: &GroupOutline<'_>) -> fmt::Result {
     body::gist(out, Within::Html, entry.topic, entry.group)?;
-    for remark in entry.group.likeness.iter().chain(&entry.group.followers) {
+    let Group { likeness, followers, members, .. } = entry.group;
+    // The note of a sole member is in sight, and says it in full.
+    let differences = entry.differences.iter().filter(|_| members.len() > 1);
+    for remark in differences.chain(likeness).chain(followers) {
         out.write_str("; ")?;
         prose(out, Within::Html, remark)?;
     }

@@ -5,8 +5,6 @@
 
 use std::fmt::{self, Write};
 
-use crate::render::markup::escape;
-
 /// The shortest run of hexadecimal digits that GitHub takes for a commit.
 const SHORTEST_COMMIT: usize = 7;
 
@@ -23,9 +21,8 @@ pub(super) enum Within {
 /// Writes `text` as code.
 pub(super) fn code(out: &mut impl Write, within: Within, text: &str) -> fmt::Result {
     if within == Within::Html {
-        out.write_str("<code>")?;
-        escape(out, text)?;
-        return out.write_str("</code>");
+        let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        return write!(out, "<code>{text}</code>");
     }
     let ticks = "`".repeat(longest_backticks(text) + 1);
     // A parser takes one space off each end.

@@ -42,7 +42,7 @@ use crate::digest::Digest;
 /// written, if `max_bytes` cannot hold even the totals. The message names the least size.
 pub fn markdown(digest: &Digest<'_>, max_bytes: usize, mut out: impl Write) -> io::Result<()> {
     let report = Report::new(digest);
-    let outline = fit::fit(&report, max_bytes).map_err(|fit::TooSmall { least }| {
+    let outline = fit::fit(digest, &report, max_bytes).map_err(|fit::TooSmall { least }| {
         let message = format!(
             "the shortest Markdown report takes {least} bytes; raise the limit of {max_bytes}"
         );

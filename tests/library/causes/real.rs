@@ -82,36 +82,81 @@ fn plan(program: &str, folder: &Path) -> Diff {
     diff_of(run(program, folder, "show -json saved"))
 }
 
+/// Applies `before`, and returns the plan for `after`, once its blocks are seen to keep everything.
+fn keep(program: &str, before: &str, after: &str) -> Diff {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let write = |name, text: &str| fs::write(folder.join(name), text).unwrap();
+    fs::create_dir(folder.join("child")).unwrap();
+    write("child/main.tf", CHILD);
+    write("keys.tf", KEYS);
+    write("main.tf", before);
+    run(program, folder, "init");
+    run(program, folder, "apply -auto-approve");
+    write("main.tf", after);
+    run(program, folder, "init");
+
+    let first = plan(program, folder);
+    let (blocks, renames) = (moved(&first), first.renames.len());
+    write("moved.tf", &blocks);
+    let summary = plan(program, folder).summary;
+    assert!(renames > 0, "{program}: {after}");
+    assert_eq!(
+        (summary.destroy, summary.add + renames),
+        (0, first.summary.add),
+        "{program}: {blocks}"
+    );
+    first
+}
+
 #[test]
 #[ignore = "needs terraform and tofu on PATH"]
 fn with_the_blocks_nothing_is_destroyed() {
     for program in ["terraform", "tofu"] {
-        let folder = tempfile::tempdir().unwrap();
-        let folder = folder.path();
-        let write = |name, text: &str| fs::write(folder.join(name), text).unwrap();
-        fs::create_dir(folder.join("child")).unwrap();
-        write("child/main.tf", CHILD);
-        write("keys.tf", KEYS);
-        write("main.tf", BEFORE);
-        run(program, folder, "init");
-        run(program, folder, "apply -auto-approve");
-        write("main.tf", AFTER);
-        run(program, folder, "init");
-
-        let first = plan(program, folder);
-        let blocks = moved(&first);
-        assert_eq!((first.summary.destroy, first.renames.len()), (22, 22), "{program}: {blocks}");
+        let diff = keep(program, BEFORE, AFTER);
+        let blocks = moved(&diff);
+        assert_eq!((diff.summary.add, diff.renames.len()), (22, 22), "{program}: {blocks}");
         for whole in
             ["from = module.old\n", "from = terraform_data.old\n", "from = module.site[0]\n"]
         {
             assert!(blocks.contains(whole), "{program}: {blocks}");
         }
-        write("moved.tf", &blocks);
-        let summary = plan(program, folder).summary;
-        assert_eq!(
-            (summary.destroy, summary.add, summary.moved),
-            (0, 0, 22),
-            "{program}: {blocks}"
-        );
+    }
+}
+
+#[test]
+#[ignore = "needs terraform and tofu on PATH"]
+fn the_blocks_work_beside_implied_moves_and_what_is_still_declared() {
+    let block =
+        |head: &str, repetition: &str, name: &str| format!("{head} {{\n{repetition}\n{name}\n}}\n");
+    let resource = |label: &str, repetition: &str, name: &str| {
+        let head = format!(r#"resource "terraform_data" "{label}""#);
+        block(&head, repetition, &format!("triggers_replace = {{ name = {name} }}"))
+    };
+    let module = |label: &str, repetition: &str, name: &str| {
+        block(
+            &format!("module {label}"),
+            repetition,
+            &format!("source = \"./child\"\nname = {name}"),
+        )
+    };
+    let single = |label, name| resource(label, "", &format!(r#""{name}""#));
+    let counted = |count| resource("a", &format!("count = {count}"), r#"["x", "y"][count.index]"#);
+    let each = r#"for_each = toset(["y"])"#;
+    let keyed = || resource("a", each, "each.key");
+    let own_block = "moved {\nfrom = terraform_data.a[0]\nto = terraform_data.a\n}\n";
+    let cases = [
+        (counted(2), single("a", "x") + &single("b", "y")),
+        (counted(2), single("a", "x") + &single("b", "y") + own_block),
+        (single("a", "x") + &single("b", "y"), counted(2)),
+        (single("a", "x"), counted(0) + &single("b", "x")),
+        (single("a", "x"), keyed() + &single("b", "x")),
+        (keyed() + &single("b", "x"), single("a", "x") + &single("c", "y")),
+        (module("m", "", r#""x""#), module("m", each, "each.key") + &module("k", "", r#""x""#)),
+    ];
+    for program in ["terraform", "tofu"] {
+        for (before, after) in &cases {
+            keep(program, before, after);
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Destroyed objects that come back at another address, and the blocks that would keep them.
 
-use plandiff::causes::really_destroyed;
 use serde_json::{Value, json};
 
 use super::world::{UNKNOWN, World, change, gone, moved, new, renames};
@@ -167,8 +166,7 @@ fn what_differs_and_what_really_goes_are_told() {
         {"path": ["ttl"], "before": 300, "after": 60},
     ]);
     assert_eq!(json(&same)["renames"][0]["differences"], differences);
-    let destroyed: Vec<_> = really_destroyed(&same).map(|change| &change.address).collect();
-    assert_eq!(destroyed, ["demo_dns.r[1]"]);
+    assert_eq!(renames(&same), [r#"demo_dns.r[0] > demo_dns.r["www"]"#]);
     let expected = r#"# demo_dns.r["www"] differs in ttl.
 # demo_dns.r["www"] may differ in token.
 moved {
@@ -210,5 +208,68 @@ fn one_block_covers_a_whole_module_or_resource_and_nothing_more() {
     ];
     for (why, world) in cases {
         assert_eq!(blocks(world).len(), 2, "{why}");
+    }
+}
+
+#[test]
+fn a_move_that_terraform_implies_is_spelled_out_once_a_block_names_its_resource() {
+    let implied = |from: &str, to| {
+        let entry = change(to, json!({"id": 1}), json!({"id": 1}));
+        World::default().with(entry.field("previous_address", from), &[])
+    };
+    let out_of_count = || implied("demo_x.a[0]", "demo_x.a");
+    assert_eq!(
+        blocks(named(out_of_count(), "demo_x.a[1]", "demo_x.b", "one")),
+        ["demo_x.a[0] > demo_x.a", "demo_x.a[1] > demo_x.b"]
+    );
+    assert_eq!(
+        blocks(named(implied("demo_x.a", "demo_x.a[0]"), "demo_x.b", "demo_x.a[1]", "one")),
+        ["demo_x.a > demo_x.a[0]", "demo_x.b > demo_x.a[1]"]
+    );
+    assert_eq!(
+        blocks(named(out_of_count(), "demo_x.b", "demo_x.c", "one")),
+        ["demo_x.b > demo_x.c"]
+    );
+}
+
+#[test]
+fn no_block_moves_all_of_something_that_is_still_declared() {
+    let pair = |world: World, from: &str, to: &str, reason: &str| {
+        let object = || json!({"name": from});
+        let old = gone(from, object()).field("action_reason", reason);
+        world.with(old, &[]).with(new(to, object()), &[])
+    };
+    let module = |to: &str| {
+        let world = World::default().block("m", "demo_x.a", Value::Null);
+        blocks(["demo_x.a", "demo_x.b"].iter().fold(world, |world, it| {
+            let (from, to) = (format!("module.m.{it}"), format!("{to}.{it}"));
+            pair(world, &from, &to, "delete_because_no_module")
+        }))
+    };
+    assert_eq!(module("module.k").len(), 2);
+    assert_eq!(module("module.k[0]"), ["module.m > module.k[0]"]);
+
+    let spare = r#"demo_x.a["plandiff-in-transit"]"#;
+    assert_eq!(
+        blocks(pair(World::default(), "demo_x.a", "demo_x.b", "delete_because_wrong_repetition")),
+        [format!("demo_x.a > {spare}"), format!("{spare} > demo_x.b")]
+    );
+}
+
+#[test]
+fn nameless_objects_do_not_pair_beside_one_whose_name_differs() {
+    for inner in ["", "module.host."] {
+        let count = |new_name| {
+            let account = |key| format!("module.t[{key}].demo_account.a");
+            let pet = |key| format!("module.t[{key}].{inner}demo_pet.p");
+            let diff = World::default()
+                .with(gone(&account("\"a\""), json!({"name": "acme"})), &[])
+                .with(new(&account("\"b\""), json!({"name": new_name})), &[])
+                .with(gone(&pet("\"a\""), json!({"id": "web-calm-owl", "prefix": "web"})), &[])
+                .with(new(&pet("\"b\""), json!({"id": UNKNOWN, "prefix": "web"})), &[])
+                .diff();
+            diff.renames.len()
+        };
+        assert_eq!((count("acme"), count("globex")), (2, 0), "{inner}");
     }
 }

@@ -280,3 +280,96 @@ fn json_has_the_cause() {
         json!({"own": false, "follows": ["demo_net.a"], "via": via})
     );
 }
+
+const HASHES: [&str; 2] = ["0cc175b9c0f1b6a831c399e269772661", "92eb5ffee6ae2fec3ad71c777531578f"];
+
+#[test]
+fn a_number_or_a_hash_is_never_wholly_put_down_to_a_reference() {
+    let [old, new] = HASHES;
+    let map = |value: Value| json!({"bits": "16", "other": value});
+    let cases = [
+        ("a number in a map", map(3.into()), map(0.into()), "var.n", "undecided []"),
+        ("a hash in a map", map(old.into()), map(new.into()), "", "undecided []"),
+        ("a number with a variable", json!(3), json!(0), "var.n", "undecided []"),
+        ("a hash alone", json!(old), json!(new), "", "undecided [demo_net.a] x<demo_net.a:range"),
+    ];
+    for (why, old, new, others, expected) in cases {
+        let range = |range| json!({"range": range});
+        let network = change("demo_net.a", range("10.1.0.0/16"), range("10.2.0.0/16"));
+        let machine = change("demo_vm.b", json!({"x": old}), json!({"x": new}));
+        let diff = World::default()
+            .declared(network, json!({"range": 0}), &[])
+            .declared(machine, json!({"x": format!("{others} demo_net.a.range")}), &["demo_net.a"])
+            .diff();
+        assert_eq!(cause(&diff, "demo_vm.b"), expected, "{why}");
+    }
+}
+
+#[test]
+fn an_unknown_hash_is_not_blamed_on_what_is_needed_for_something_else() {
+    let sides = |net, stamp| json!({"net": net, "stamp": stamp});
+    let both = || change("demo_vm.b", sides(NET, HASHES[0]), sides(UNKNOWN, UNKNOWN));
+    let arguments = || json!({"net": "demo_net.a.id", "stamp": "local.stamp"});
+    for entry in [both(), both().marks(json!({"stamp": true}))] {
+        let diff = network().declared(entry, arguments(), &["demo_net.a"]).diff();
+        assert_eq!(cause(&diff, "demo_vm.b"), "undecided [demo_net.a] net<demo_net.a:id");
+    }
+
+    let map = |net, stamp| json!({"map": sides(net, stamp)});
+    let entry = change("demo_vm.b", map(NET, HASHES[0]), map(UNKNOWN, UNKNOWN));
+    let diff = network().declared(entry, json!({"map": "demo_net.a.id"}), &["demo_net.a"]).diff();
+    assert_eq!(cause(&diff, "demo_vm.b"), "undecided [demo_net.a] map.net<demo_net.a:id");
+
+    let kept = change("demo_sub.s", json!({"id": 1}), json!({"id": 1}));
+    for (needs, expected) in
+        [(&["demo_net.a"][..], "undecided []"), (&[], "follows [demo_net.a] stamp<demo_net.a:id")]
+    {
+        let entry = change("demo_vm.b", sides("1", HASHES[0]), sides("1", UNKNOWN));
+        let arguments = json!({"net": "demo_sub.s.id", "stamp": "local.stamp"});
+        let world = network().declared(kept.clone(), json!({}), needs);
+        let diff = world.declared(entry, arguments, &["demo_net.a", "demo_sub.s"]).diff();
+        assert_eq!(cause(&diff, "demo_vm.b"), expected, "a resource that stays needs {needs:?}");
+    }
+
+    let only_the_local = machine(HASHES[0], "local.stamp").diff();
+    assert_eq!(cause(&only_the_local, "demo_vm.b"), "follows [demo_net.a] net<demo_net.a:id");
+}
+
+#[test]
+fn a_dependency_that_is_there_anyway_is_not_taken_for_the_trigger() {
+    let edited = |address| change(address, json!({"size": 1}), json!({"size": 2}));
+    let triggered = change("demo_vm.b", json!({"id": "1"}), json!({"id": UNKNOWN}));
+    let triggered =
+        triggered.replaced_by(Value::Null).field("action_reason", "replace_by_triggers");
+    let blocks = [
+        json!({"address": "demo_vm.b", "depends_on": ["demo_sub.s"]}),
+        json!({"address": "demo_vm.b", "expressions": {"sub": {"references": ["demo_sub.s.id"]}}}),
+    ];
+    let cases = [(&[][..], "undecided []"), (&["demo_net.a"], "undecided [] <?")];
+    for (block, (beyond, expected)) in blocks.iter().flat_map(|it| cases.map(|case| (it, case))) {
+        let diff = (World::default().resource("", block.clone()))
+            .declared(edited("demo_net.a"), json!({"size": 0}), &[])
+            .declared(edited("demo_sub.s"), json!({"size": 0}), beyond)
+            .with(triggered.clone(), &[beyond, &["demo_sub.s"]].concat())
+            .diff();
+        assert_eq!(cause(&diff, "demo_vm.b"), expected);
+    }
+}
+
+#[test]
+fn drift_is_undone_only_where_a_value_goes_back() {
+    let cases = [
+        ("it goes back", json!([{"a": 1, "b": 1}, {"a": 2, "b": 1}, {"a": 1, "b": 2}]), true),
+        ("another key", json!([{"a": 1, "b": 1}, {"a": 2, "b": 1}, {"a": 2, "b": 2}]), false),
+        ("it goes further", json!([1, 2, 8]), false),
+        ("a new key goes", json!([{"a": 1}, {"a": 1, "b": 1}, {"a": 1}]), true),
+        ("a lost element returns", json!([["a", "b"], ["b"], ["a", "b"]]), true),
+        ("a new element goes", json!([["b"], ["a", "b"], ["b"]]), true),
+        ("another element goes", json!([["b"], ["a", "b"], ["a"]]), false),
+    ];
+    for (why, values, is_undone) in cases {
+        let step = |at| change("demo_vm.b", json!({"x": values[at]}), json!({"x": values[at + 1]}));
+        let diff = World::default().with(step(1), &[]).plan().drift(step(0), json!(["x"])).diff();
+        assert_eq!(cause(&diff, "demo_vm.b").ends_with("x<drift:demo_vm.b"), is_undone, "{why}");
+    }
+}

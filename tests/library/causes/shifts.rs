@@ -1,10 +1,10 @@
 //! Counted lists whose elements change places.
 
-use plandiff::causes::{Element, really_destroyed};
+use plandiff::causes::Element;
 use plandiff::tree::Diff;
 use serde_json::{Value, json};
 
-use super::world::{World, change, moved};
+use super::world::{World, change, gone, moved, new, renames};
 use crate::support::json;
 
 /// Returns the plan in which `attribute` goes from one list of words to another, in place.
@@ -61,8 +61,6 @@ fn a_counted_module_shifts_too() {
 #[test]
 fn it_is_not_the_last_that_goes_and_no_block_is_offered() {
     let diff = list("demo_x.u[*]", "name", "ana ben cho", "ana cho");
-    let destroyed: Vec<_> = really_destroyed(&diff).map(|change| &change.address).collect();
-    assert_eq!(destroyed, ["demo_x.u[1]"]);
     let expected = "# No renames were found.\n\n\
         # The elements of demo_x.u[*] shift, which no block can repair.\n";
     assert_eq!(moved(&diff), expected);
@@ -74,4 +72,44 @@ fn it_is_not_the_last_that_goes_and_no_block_is_offered() {
         document["shifted_lists"],
         json!([{"address": "demo_x.u[*]", "left": left, "joined": []}])
     );
+}
+
+#[test]
+fn what_stays_at_its_position_can_speak_against_a_shift() {
+    let cases = [
+        ("another name", ("size", "filename"), ["primary", "replica"], false),
+        ("nameless, and another value", ("size", "disk"), ["ssd", "hdd"], false),
+        ("nameless, and the same value", ("size", "disk"), ["ssd", "ssd"], true),
+        ("named, with the port of its position", ("name", "port"), ["80", "81"], true),
+        ("named, in another zone", ("name", "zone"), ["east", "west"], false),
+    ];
+    for (why, (edited, kept), [first, second], is_shift) in cases {
+        let [small, large] = ["small", "large"].map(|it| json!({edited: it, kept: first}));
+        let last = |value| json!({edited: value, kept: second});
+        let shorter = [
+            change("demo_x.u[0]", small.clone(), large.clone()),
+            gone("demo_x.u[1]", last("large")),
+        ];
+        let longer = [change("demo_x.u[0]", small, large), new("demo_x.u[1]", last("small"))];
+        for [one, other] in [shorter, longer] {
+            for declared in ["demo_x.u", "demo_x.other"] {
+                let world = World::default().block("", declared, json!({edited: 0, kept: 0}));
+                let diff = world.with(one.clone(), &[]).with(other.clone(), &[]).diff();
+                assert_eq!(diff.shifts.len(), usize::from(is_shift), "{why}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_element_that_is_renamed_does_not_leave() {
+    let named = |name| json!({"name": name});
+    let diff = World::default()
+        .with(change("demo_x.u[0]", named("ana"), named("ben")), &[])
+        .with(gone("demo_x.u[1]", named("ben")), &[])
+        .with(gone("demo_x.u[2]", named("dan")), &[])
+        .with(new("demo_x.dan", named("dan")), &[])
+        .diff();
+    assert_eq!(described(&diff), "-ana 1>0");
+    assert_eq!(renames(&diff), ["demo_x.u[2] > demo_x.dan"]);
 }

@@ -6,12 +6,16 @@ use super::{Matching, block_of, module_of};
 use crate::causes::likeness::{is_distinctive, looks_generated};
 use crate::causes::moves::comparison::{Mismatch, mismatches};
 use crate::causes::moves::index::Trait;
-use crate::causes::moves::object::{Fact, Object};
+use crate::causes::moves::object::{Fact, Object, is_name_at};
+use crate::causes::moves::scopes::wholes;
 use crate::causes::moves::users::Referents;
-use crate::tree::Side;
+use crate::tree::{Side, Value};
 
 /// How many values may differ between two objects of the same name.
 const MAX_DIFFERENCES: usize = 2;
+
+/// How many named neighbours of a nameless object are looked at.
+const MAX_NEIGHBOURS: usize = 64;
 
 /// How well two objects fit.
 pub(super) struct Fit<'a> {
@@ -131,6 +135,18 @@ impl<'a> Matching<'_, '_, 'a> {
                 || words().filter(|fact| looks_generated(fact.text)).count() >= 2
                 || siblings(None) > 1 && words().any(|fact| siblings(Some(fact.text)) == 1)
         };
-        is_named || fit.distance() == 0 && is_known()
+        is_named || fit.distance() == 0 && is_known() && !self.has_other_neighbours(ours, theirs)
+    }
+
+    /// Returns whether something beside them has another name on each side. When one tenant's
+    /// module goes and another's comes, their nameless objects are equal and yet not the same.
+    fn has_other_neighbours(&self, ours: &Object<'_, 'a>, theirs: &Object<'_, 'a>) -> bool {
+        let wholes = wholes(&ours.item.change.address, &theirs.item.change.address);
+        let Some(&(from, to)) = wholes.last() else { return false };
+        let neighbours = self.named.get(from).into_iter().flatten().take(MAX_NEIGHBOURS);
+        neighbours
+            .filter_map(|&id| self.old.get(id).zip(self.new.get(self.twin(id, (from, to))?)))
+            .flat_map(|(old, new)| mismatches(old, new))
+            .any(|it| is_name_at(&it.keys()) && it.old.and(it.new).is_some_and(Value::is_certain))
     }
 }

@@ -13,7 +13,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::comparison::Mismatch;
 use super::index::{Index, Trait};
-use super::object::{Group, Object};
+use super::object::{Fact, Group, Object};
+use super::scopes::{resource_of, scopes};
 use super::users::Users;
 use crate::causes::changes::{Changes, Item};
 use crate::tree::Side;
@@ -75,9 +76,11 @@ struct Matching<'m, 'c, 'a> {
     /// For each old object, those that hold its id.
     children: HashMap<usize, Vec<usize>>,
     /// The old objects of each module of which none is paired yet.
-    unmoved: HashMap<Option<&'a str>, Vec<usize>>,
-    /// The new objects, by their module and their address within it.
-    addresses: HashMap<(Option<&'a str>, &'a str, &'a str), usize>,
+    unmoved: HashMap<&'a str, Vec<usize>>,
+    /// The old objects that have a name, under each scope that they lie in.
+    named: HashMap<&'a str, Vec<usize>>,
+    /// The new objects, by address.
+    addresses: HashMap<&'a str, usize>,
     /// How many old objects of one block have each value, and how many have any.
     spread: HashMap<(&'a str, Option<&'a str>), usize>,
     queue: VecDeque<usize>,
@@ -89,13 +92,18 @@ impl<'m, 'c, 'a> Matching<'m, 'c, 'a> {
     fn new(changes: &'c Changes<'a>, old: &'m [Object<'c, 'a>], new: &'m [Object<'c, 'a>]) -> Self {
         let (mut index, users) = (Index::new(old, new), Users::new(changes, old, new));
         let (mut children, mut unmoved) = <(HashMap<_, Vec<_>>, HashMap<_, Vec<_>>)>::default();
-        let mut spread = HashMap::default();
+        let (mut spread, mut named) = (HashMap::default(), HashMap::<_, Vec<_>>::default());
         for (id, object) in old.iter().enumerate() {
             let held = object.facts.iter().flat_map(|fact| users.held_in(fact.text));
             for &parent in held.flat_map(|(_, owners)| owners).filter(|&&parent| parent != id) {
                 children.entry(parent).or_default().push(id);
             }
             unmoved.entry(module_of(object)).or_default().push(id);
+            if object.facts.iter().any(Fact::is_name) {
+                for scope in scopes(&object.item.change.address) {
+                    named.entry(scope).or_default().push(id);
+                }
+            }
             for text in object.facts.iter().map(|fact| Some(fact.text)).chain([None]) {
                 *spread.entry((block_of(object), text)).or_default() += 1;
             }
@@ -107,8 +115,7 @@ impl<'m, 'c, 'a> Matching<'m, 'c, 'a> {
             for parent in gaps.iter().flat_map(|keys| users.referents(object.item, keys).objects) {
                 index.add(Side::After, (id, object), Trait::Parent(parent));
             }
-            let address = &object.item.address;
-            addresses.insert((module_of(object), address.resource, address.key), id);
+            addresses.insert(object.item.change.address.as_str(), id);
         }
         let (successors, taken, queue, attempts) = Default::default();
         let mut matching = Self {
@@ -120,6 +127,7 @@ impl<'m, 'c, 'a> Matching<'m, 'c, 'a> {
             taken,
             children,
             unmoved,
+            named,
             addresses,
             spread,
             queue,
@@ -157,13 +165,17 @@ impl<'m, 'c, 'a> Matching<'m, 'c, 'a> {
         let (from, to) = (module_of(ours), module_of(theirs));
         if from != to && ours.item.address.resource == theirs.item.address.resource {
             for neighbour in self.unmoved.remove(&from).unwrap_or_default() {
-                let address = self.old.get(neighbour).map(|it| &it.item.address);
-                let twin = address.and_then(|it| self.addresses.get(&(to, it.resource, it.key)));
-                if let Some(&twin) = twin {
+                if let Some(twin) = self.twin(neighbour, (from, to)) {
                     self.tie(neighbour, twin);
                 }
             }
         }
+    }
+
+    /// Returns the new object at the address that an old one gets if the start of it is changed.
+    fn twin(&self, id: usize, (from, to): (&str, &str)) -> Option<usize> {
+        let rest = self.old.get(id)?.item.change.address.strip_prefix(from)?;
+        self.addresses.get([to, rest].concat().as_str()).copied()
     }
 
     /// Returns the one best match that is still free for an object of `side`.
@@ -180,12 +192,12 @@ impl<'m, 'c, 'a> Matching<'m, 'c, 'a> {
     }
 }
 
-fn module_of<'a>(object: &Object<'_, 'a>) -> Option<&'a str> {
-    object.item.change.module.as_deref()
+/// Returns the modules at the start of its address, with the dot after them.
+fn module_of<'a>(object: &Object<'_, 'a>) -> &'a str {
+    let block = block_of(object);
+    block.strip_suffix(object.item.address.resource).unwrap_or(block)
 }
 
-/// Returns its address without its own key.
 fn block_of<'a>(object: &Object<'_, 'a>) -> &'a str {
-    let address = &object.item.change.address;
-    address.strip_suffix(object.item.address.key).unwrap_or(address)
+    resource_of(&object.item.change.address)
 }

@@ -9,7 +9,7 @@ use crate::causes::likeness::scalars;
 use crate::causes::moves::comparison::mismatches;
 use crate::causes::moves::index::Trait;
 use crate::causes::moves::users::Referents;
-use crate::tree::{Action, Content, Side};
+use crate::tree::{Content, Side};
 
 impl<'c, 'a> Matching<'_, 'c, 'a> {
     pub(super) fn tie(&mut self, id: usize, successor: usize) {
@@ -38,10 +38,8 @@ impl<'c, 'a> Matching<'_, 'c, 'a> {
 
     /// A resource that stays where it is held the old id, and now refers to the new object.
     pub(super) fn tie_by_users(&mut self, changes: &'c Changes<'a>) {
-        let stays = |action: &Action| action.updates() || action.replaces();
         let shifted: HashSet<_> = self.old.iter().map(|object| object.item.id).collect();
-        for user in changes.all().filter(|it| stays(&it.change.action) && !shifted.contains(&it.id))
-        {
+        for user in changes.all().filter(|it| it.stays() && !shifted.contains(&it.id)) {
             user.change.root().visit(|steps, node| {
                 if let Content::Unknown { before: Some(_) } = node.content() {
                     let texts = node.before().map(scalars).unwrap_or_default();
