@@ -66,9 +66,12 @@ impl Filter {
             .into_iter()
             .flat_map(|diff| [&diff.resources, &diff.drift, &diff.outputs, &diff.invocations]);
         let changes: Vec<_> = lists.flatten().collect();
-        (self.included.idle(&changes, strike_addresses).map(Unmatched::Only))
-            .chain(self.excluded.idle(&changes, strike_addresses).map(Unmatched::Exclude))
-            .chain(self.ignored.idle(&changes, strike_paths).map(Unmatched::Ignore))
+        let only = self.included.idle(&changes, strike_addresses).into_iter();
+        let exclude = self.excluded.idle(&changes, strike_addresses).into_iter();
+        let ignore = self.ignored.idle(&changes, strike_paths).into_iter();
+        (only.map(Unmatched::Only))
+            .chain(exclude.map(Unmatched::Exclude))
+            .chain(ignore.map(Unmatched::Ignore))
             .collect()
     }
 
@@ -120,7 +123,7 @@ pub enum Unmatched<'a> {
 #[derive(Clone, Default)]
 struct Patterns {
     globs: Globs,
-    given: Vec<(String, Place)>,
+    given: Vec<String>,
 }
 
 /// The ends of the globs that have matched nothing so far.
@@ -128,7 +131,8 @@ type Idle = HashSet<Place>;
 
 impl Patterns {
     fn push(&mut self, glob: &str) {
-        self.given.push((glob.to_owned(), self.globs.add(glob)));
+        self.globs.add(glob);
+        self.given.push(glob.to_owned());
     }
 
     fn is_empty(&self) -> bool {
@@ -136,25 +140,27 @@ impl Patterns {
     }
 
     /// Returns the globs that no change strikes out, in the order in which they were given.
-    fn idle<'s>(
-        &'s self,
-        changes: &[&Change],
-        strike: fn(&Globs, &Change, &mut Idle),
-    ) -> impl Iterator<Item = &'s str> + use<'s> {
-        let mut idle: Idle = self.given.iter().map(|&(_, end)| end).collect();
-        for change in changes {
-            if idle.is_empty() {
-                break;
-            }
-            strike(&self.globs, change, &mut idle);
+    fn idle(&self, changes: &[&Change], strike: fn(&Globs, &Change, &mut Idle)) -> Vec<&str> {
+        let mut left: Vec<_> = self.given.iter().map(String::as_str).collect();
+        // A `*.tags` that has matched would still lead the search through every value. So the
+        // globs that are left are gathered afresh, for ever larger batches of changes.
+        let (mut changes, mut batch) = (changes.iter(), 1);
+        while !left.is_empty() && changes.len() > 0 {
+            let mut globs = Globs::default();
+            let ends: Vec<_> = left.iter().map(|glob| globs.add(glob)).collect();
+            let mut idle = ends.iter().copied().collect();
+            changes.by_ref().take(batch).for_each(|change| strike(&globs, change, &mut idle));
+            let still_idle = left.into_iter().zip(ends).filter(|(_, end)| idle.contains(end));
+            left = still_idle.map(|(glob, _)| glob).collect();
+            batch *= 4;
         }
-        self.given.iter().filter(move |(_, end)| idle.contains(end)).map(|(glob, _)| glob.as_str())
+        left
     }
 }
 
 impl fmt::Debug for Patterns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.given.iter().map(|(glob, _)| glob)).finish()
+        self.given.fmt(f)
     }
 }
 
