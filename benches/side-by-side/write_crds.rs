@@ -2,7 +2,7 @@
 //!
 //! Each scenario gets a folder with `old.json` and `new.json`, two lists of manifests.
 
-#[path = "../stages/crd.rs"]
+#[path = "../generate/crd.rs"]
 mod crd;
 
 use std::error::Error;

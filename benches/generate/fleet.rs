@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::plan::Resource;
+use super::plan::Resource;
 
 /// One resource in this many changes.
 const CHANGE_EVERY: usize = 14;

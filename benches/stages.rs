@@ -1,11 +1,9 @@
 //! Times each stage on generated plans, beside `serde_json` on the same bytes.
 //!
-//! Benchmarks are named `PLAN/SIZE/STAGE`, so `cargo bench -- crd-upgrade/large` picks one plan.
+//! Benchmarks are named `PLAN/SIZE/STAGE`, so `crd-upgrade/large` as an argument picks one plan.
 //! Throughput is always of the plan's bytes, so that the stages can be compared.
 
-mod crd;
-mod fleet;
-mod plan;
+mod generate;
 
 use std::error::Error;
 use std::hint::black_box;
@@ -17,17 +15,15 @@ use plandiff::digest::{Detail, Digest};
 use plandiff::render::{self, Color};
 use plandiff::{Options, Plan, Policy, Schemas};
 use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crd::Scenario;
-use plan::Resource;
+use generate::{Sample, Size};
 
 type Outcome = Result<(), Box<dyn Error>>;
 type Owning<'a> = &'a dyn Fn(Vec<u8>) -> Outcome;
 type Borrowing<'a> = &'a dyn Fn() -> Outcome;
 
-/// A name, a number of CRDs and a number of resources in the fleet.
-const SIZES: [(&str, usize, usize); 2] = [("small", 1, 20), ("large", 33, 5000)];
+const SIZES: [(&str, Size); 2] = [("small", Size::Small), ("large", Size::Large)];
 const COMMENT_BYTES: usize = 65_000;
 
 fn main() -> Outcome {
@@ -38,31 +34,18 @@ fn main() -> Outcome {
         .configure_from_args();
     // `cargo test --benches` only checks that they run, and does so unoptimised.
     let is_measuring = std::env::args().any(|argument| argument == "--bench");
-    for (size, crds, fleet) in SIZES.into_iter().take(if is_measuring { SIZES.len() } else { 1 }) {
-        for (name, scenario) in Scenario::ALL {
-            stages(&mut criterion, &format!("{name}/{size}"), manifests(scenario, crds))?;
+    for (label, size) in SIZES.into_iter().take(if is_measuring { SIZES.len() } else { 1 }) {
+        for sample in generate::samples(size) {
+            stages(&mut criterion, &format!("{}/{label}", sample.name), sample)?;
         }
-        stages(&mut criterion, &format!("fleet/{size}"), fleet::resources(fleet))?;
     }
     criterion.final_summary();
     Ok(())
 }
 
-/// Returns CRDs as the Kubernetes provider holds them: as written, and again as computed.
-fn manifests(scenario: Scenario, count: usize) -> Vec<Resource> {
-    let twice = |manifest: Value| json!({"manifest": manifest, "object": manifest});
-    let resource = |(old, new): (Option<Value>, Value)| Resource {
-        type_name: "demo_manifest",
-        before: old.map(twice),
-        after: twice(new),
-    };
-    scenario.manifests(count).into_iter().map(resource).collect()
-}
-
-fn stages(criterion: &mut Criterion, name: &str, resources: Vec<Resource>) -> Outcome {
-    let bytes = plan::plan(&resources);
-    let options = Options::default().schemas(Schemas::parse(plan::schemas(&resources))?);
-    drop(resources);
+fn stages(criterion: &mut Criterion, name: &str, sample: Sample) -> Outcome {
+    let bytes = sample.plan;
+    let options = Options::default().schemas(Schemas::parse(sample.schemas)?);
     let on_threads = options.clone().parallel(true);
     let as_terraform = options.clone().policy(Policy::Terraform);
 
