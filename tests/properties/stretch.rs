@@ -1,4 +1,4 @@
-//! Puts many copies of one value beneath a long key or address.
+//! Puts many copies of one value beneath or beside a long key, or under a long address.
 //!
 //! A fuzzer's input is far too short to get there by itself, and only there does a cost show that
 //! is the product of the two.
@@ -23,6 +23,7 @@ const MAX_COPIED_BYTES: usize = 100;
 enum Name {
     Address,
     KeyAbove,
+    KeyBeside,
 }
 
 /// Returns the stretched plan with a long name, and with a longer one.
@@ -33,7 +34,7 @@ pub(crate) fn twice(plan: &Value, choices: &[u8]) -> Option<[String; 2]> {
     let at = choose.choose_index(plan[list].as_array()?.len()).ok()?;
     let pointer = small_value(&plan[list][at]["change"], choose)?;
     let [is_list, is_varied] = choose.arbitrary::<[bool; 2]>().ok()?;
-    let name = *choose.choose(&[Name::Address, Name::KeyAbove]).ok()?;
+    let name = *choose.choose(&[Name::Address, Name::KeyAbove, Name::KeyBeside]).ok()?;
     Some(NAME_BYTES.map(|length| {
         let mut plan = plan.clone();
         let (entry, long) = (&mut plan[list][at], "n".repeat(length));
@@ -47,7 +48,10 @@ pub(crate) fn twice(plan: &Value, choices: &[u8]) -> Option<[String; 2]> {
             };
             let copies = (0..COPIES).map(|number| numbered(value, is_varied.then_some(number)));
             let members = copies.clone().enumerate().map(|(at, copy)| (format!("m{at}"), copy));
-            let copies: Value = if is_list { copies.collect() } else { members.collect() };
+            let mut copies: Value = if is_list { copies.collect() } else { members.collect() };
+            if let (Name::KeyBeside, Value::Object(members)) = (name, &mut copies) {
+                members.insert(long.clone(), value.clone());
+            }
             *value = json!({key: copies});
         }
         plan.to_string()

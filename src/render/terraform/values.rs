@@ -1,5 +1,6 @@
 //! Values in Terraform's notation.
 
+use crate::limits::LONG_PATH_BYTES;
 use crate::render::output::{CREATE, DELETE, Output, QUIET, UPDATE};
 use crate::tree::{Content, Edit, Hidden, Node, Shape, Syntax, Text};
 use crate::{escape, plural};
@@ -320,6 +321,10 @@ pub(super) fn key(node: Node<'_>) -> &str {
 
 /// Terraform measures keys in bytes, though it pads them by characters.
 pub(super) fn key_width(key: &str, is_quoted: bool) -> usize {
+    // Padding its siblings to a long key would repeat its length for each of them.
+    if key.len() > LONG_PATH_BYTES {
+        return 0;
+    }
     if !is_quoted && escape::is_identifier(key) {
         return key.len();
     }
