@@ -27,6 +27,8 @@ pub(super) struct Index<T, const WINDOW: usize> {
     windows: HashMap<u64, u32>,
     /// One bit for each hash of a window, which rules out most positions without a look-up.
     filter: Vec<u64>,
+    /// The most patterns under one window.
+    most_candidates: u32,
 }
 
 struct Pattern<T> {
@@ -34,6 +36,8 @@ struct Pattern<T> {
     window_offset: u32,
     /// The pattern before this one under the same window.
     next: Option<u32>,
+    /// How many are under that window, up to and with this one.
+    candidates: u32,
     label: T,
 }
 
@@ -47,6 +51,7 @@ impl<T, const WINDOW: usize> Default for Index<T, WINDOW> {
             patterns: Vec::new(),
             windows: HashMap::default(),
             filter: Vec::new(),
+            most_candidates: 0,
         }
     }
 }
@@ -72,7 +77,9 @@ impl<T: Copy, const WINDOW: usize> Index<T, WINDOW> {
         let Some(window_offset) = window_offset.map(narrow) else { return };
         let bytes = self.pool.len()..self.pool.len() + pattern.len();
         self.pool.extend_from_slice(pattern);
-        self.patterns.push(Pattern { bytes, window_offset, next, label });
+        let candidates = 1 + self.get(next).map_or(0, |earlier| earlier.candidates);
+        self.most_candidates = self.most_candidates.max(candidates);
+        self.patterns.push(Pattern { bytes, window_offset, next, candidates, label });
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -100,14 +107,11 @@ impl<T: Copy, const WINDOW: usize> Index<T, WINDOW> {
             return Ok(());
         }
         let mut budget = text.len().saturating_mul(WORK_PER_BYTE);
-        for (position, window) in windows::<WINDOW>(text) {
-            let (word, bit) = filter_place(window, self.filter.len());
-            if self.filter.get(word).is_none_or(|word| word & bit == 0) {
-                continue;
-            }
-            let mut next = self.windows.get(&window).copied();
-            while let Some(pattern) = next.and_then(|at| self.patterns.get(at as usize)) {
-                next = pattern.next;
+        if self.is_hopeless(text, budget) {
+            return Err(TooCostly);
+        }
+        for (position, last) in self.hits(text) {
+            for pattern in std::iter::successors(Some(last), |pattern| self.get(pattern.next)) {
                 let start = position.wrapping_sub(pattern.window_offset as usize);
                 let span = start..start.wrapping_add(pattern.bytes.len());
                 let candidate = text.get(span.clone()).unwrap_or_default();
@@ -120,6 +124,27 @@ impl<T: Copy, const WINDOW: usize> Index<T, WINDOW> {
             }
         }
         Ok(())
+    }
+
+    /// Returns whether just looking at the candidates would cost more than `budget`. With many
+    /// secrets of two letters they lie all over memory, and counting them is far quicker.
+    fn is_hopeless(&self, text: &[u8], budget: usize) -> bool {
+        let candidates = self.hits(text).map(|(_, last)| u64::from(last.candidates));
+        self.most_candidates as usize > WORK_PER_BYTE / WORK_PER_CANDIDATE
+            && candidates.sum::<u64>() > (budget / WORK_PER_CANDIDATE) as u64
+    }
+
+    /// Returns each position whose window is known, with the pattern filed last under it.
+    fn hits(&self, text: &[u8]) -> impl Iterator<Item = (usize, &Pattern<T>)> {
+        windows::<WINDOW>(text).filter_map(|(position, window)| {
+            let (word, bit) = filter_place(window, self.filter.len());
+            self.filter.get(word).filter(|&word| word & bit != 0)?;
+            Some((position, self.get(self.windows.get(&window).copied())?))
+        })
+    }
+
+    fn get(&self, at: Option<u32>) -> Option<&Pattern<T>> {
+        self.patterns.get(at? as usize)
     }
 }
 
@@ -156,6 +181,19 @@ mod tests {
     fn overlapping_patterns_that_share_every_window_are_all_found() {
         let patterns = ["abcdefghi", "bcdefghi", "abcdefgh", "xbcdefghi"];
         assert_eq!(search(&patterns, "abcdefghi"), Some(vec![(0, 0), (0, 2), (1, 1)]));
+    }
+
+    #[test]
+    fn a_search_among_many_patterns_of_two_letters_is_given_up_before_it_starts() {
+        let pattern = |number: u32| format!("{:032b}", number.wrapping_mul(0x9e37_79b9));
+        for (count, expected) in [(1000, (true, 1)), (30_000, (false, 0))] {
+            let mut index = Index::<_, LONG>::default();
+            (0..count).for_each(|number| index.insert(pattern(number).as_bytes(), ()));
+            index.finish();
+            let mut found = 0;
+            let is_done = index.search(pattern(1).as_bytes(), |_, ()| found += 1).is_ok();
+            assert_eq!((is_done, found), expected, "{count}");
+        }
     }
 
     #[test]
