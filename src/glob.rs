@@ -112,6 +112,19 @@ impl Reached<'_> {
         }
     }
 
+    /// Like [`Self::read`], with each wildcard standing only for itself.
+    pub(crate) fn read_as_written(&mut self, c: char) {
+        for place in std::mem::take(&mut self.places) {
+            let next = self.globs.get(place).and_then(|prefix| prefix.followed_by(c));
+            next.into_iter().for_each(|place| self.reach(place));
+        }
+    }
+
+    /// Drops the places that `other` has.
+    pub(crate) fn leave(&mut self, other: &Self) {
+        self.places.retain(|place| other.places.binary_search(place).is_err());
+    }
+
     /// Returns this with no place reached, as a start for [`Reached::join`].
     pub(crate) fn emptied(&self) -> Self {
         Self { globs: self.globs, places: SmallVec::new() }

@@ -4,48 +4,53 @@
 
 use super::path::Progress;
 use super::store::{Body, Flags, Slot, Tree};
-use super::{Edit, Node, Step};
+use super::{Content, Edit, Node, Recoding, Step};
 use crate::glob::Globs;
 
 impl Tree {
     /// Marks the changes whose paths match, and returns how many they are.
     pub(crate) fn ignore(&mut self, paths: &Globs) -> usize {
-        self.ignore_beneath(Slot::ROOT, &Progress::start(paths))
+        self.ignore_beneath(Slot::ROOT, &Progress::start(paths), false)
     }
 
-    fn ignore_beneath(&mut self, slot: Slot, progress: &Progress<'_>) -> usize {
-        if progress.is_stuck() || !can_lose_parts(self.node(slot)) {
+    /// `can_go` says whether the node is itself ignored once all that is in it is.
+    fn ignore_beneath(&mut self, slot: Slot, progress: &Progress<'_>, can_go: bool) -> usize {
+        let parent = self.node(slot);
+        if progress.is_stuck() || matches!(parent.record().body, Body::Lines(_)) {
             return 0;
         }
+        // A string that must stay keeps its document.
+        let needs_each =
+            has_halves(parent) || !can_go && slot != Slot::ROOT && parent.text().is_some();
+        let after = progress.among(parent);
         let mut count = 0;
         for child in self.children(slot) {
             let node = self.node(child);
             if !node.is_noteworthy() || node.is_ignored() {
                 continue;
             }
-            let progress = progress.after(node.step());
-            let is_named = node.step() != Step::Whole && progress.is_match();
-            if is_named && !node.contains_cause() {
+            let progress = after(node.step());
+            if !needs_each && is_named(node, &progress) && !node.contains_cause() {
                 self.flag(child, Flags::IGNORED);
                 count += 1;
             } else {
-                count += self.ignore_beneath(child, &progress);
+                count += self.ignore_beneath(child, &progress, !needs_each);
             }
         }
         if count > 0 {
-            self.settle(slot);
+            self.settle(slot, can_go);
         }
         count
     }
 
     /// Brings a node into line with its children, some of which are ignored.
-    fn settle(&mut self, slot: Slot) {
+    fn settle(&mut self, slot: Slot, can_go: bool) {
         let node = self.node(slot);
         let is_own_change = node.is_partly_unknown() || node.recoding().is_some();
         // What is left of `selector = { labels = .. }` would read as `selector = {}`.
         let is_emptied = node.children().all(is_filler)
             && !(is_own_change || node.contains_cause() || node.is_moved());
-        let is_ignored = is_emptied && slot != Slot::ROOT;
+        let is_ignored = is_emptied && can_go;
         let is_kept = node.edit() == Edit::Update
             && !(is_own_change || is_ignored)
             && node.children().all(|child| child.edit() == Edit::Keep && !child.is_moved());
@@ -56,12 +61,21 @@ impl Tree {
     }
 }
 
-/// Returns whether a node still makes sense with less beneath it. A text does not, and nor does
-/// a value that gives way to another.
-fn can_lose_parts(node: Node<'_>) -> bool {
+/// A change of nothing but layout is printed at the document, though it is the string's.
+fn is_named(node: Node<'_>, progress: &Progress<'_>) -> bool {
+    let is_relaid = node.recoding().is_none_or(|it| it == Recoding::KeyOrder)
+        && !node.contains_ignored()
+        && !node.children().any(Node::is_noteworthy);
+    node.step() != Step::Whole && progress.is_match()
+        || matches!(node.content(), Content::Embedded { inner, .. }
+            if is_relaid && progress.after(inner.step()).is_match())
+}
+
+/// Returns whether one value gives way to another. Either alone would pass for all of the change.
+fn has_halves(node: Node<'_>) -> bool {
     match node.record().body {
-        Body::Collection(_) | Body::Named(..) | Body::Embedded(..) => true,
-        Body::Retyped => node.children().any(Node::is_null),
+        Body::Unknown => true,
+        Body::Retyped => !node.children().any(Node::is_null),
         _ => false,
     }
 }

@@ -1,10 +1,11 @@
 //! Filters choose what is listed, count the rest, and never alter the totals.
 
+use plandiff::digest::Detail;
 use plandiff::tree::Diff;
 use plandiff::{ActionKind, Filter};
 use serde_json::{Value, json};
 
-use crate::support::{MadeUp, create, entry, every_format, outline, plan, update};
+use crate::support::{Entry, MadeUp, create, entry, every_format, outline, plan, review, update};
 
 fn filtered(plan: &MadeUp, filter: &Filter) -> Diff {
     let mut diff = plan.diff();
@@ -64,6 +65,50 @@ fn attributes_are_ignored_by_their_path_from_the_root() {
     }
 }
 
+/// Returns the review of one attribute's change, without what `pattern` ignores.
+fn without(pattern: &str, change: Entry) -> String {
+    review(&filtered(&change.plan(), &Filter::default().ignore(pattern)), Detail::Folded)
+}
+
+fn edit(old: impl Into<Value>, new: impl Into<Value>) -> Entry {
+    update(json!({"v": old.into(), "w": 1}), json!({"v": new.into(), "w": 2}))
+}
+
+#[test]
+fn a_change_of_layout_is_ignored_by_the_path_that_is_printed() {
+    let cases = [
+        ("v (json)", edit(r#"{"a":1}"#, r#"{"a": 1}"#)),
+        ("v (yaml)", edit("a: 1\nb: 2\n", "b: 2\na: 1\n")),
+    ];
+    for (path, change) in cases {
+        assert!(without("x", change.clone()).contains(&format!("{path}: only")), "{path}");
+        assert!(!without(path, change).contains(path), "{path}");
+    }
+}
+
+#[test]
+fn a_part_of_a_value_that_gives_way_to_another_can_be_ignored() {
+    let unknown = update(json!({"v": {"a": "noise"}}), json!({})).unknown(json!({"v": true}));
+    let cases = [
+        (edit("*", json!({"a": "noise", "b": 1})), "+ v = { b = 1, ... }"),
+        (edit("*", json!({"a": "noise"})), "+ v = { ... }"),
+        (edit(json!({"a": "noise"}), "*"), "- v = { ... }"),
+        (edit(json!([1]), r#"{"a":"noise"}"#), "+ v (json) = { ... }"),
+        (unknown, "? v = { ... } -> (known after apply)"),
+    ];
+    for (change, line) in cases {
+        let text = without("v.a", change);
+        assert!(text.contains(line) && !text.contains("noise"), "{text}");
+    }
+}
+
+#[test]
+fn a_name_with_a_star_in_it_is_not_a_glob_for_its_neighbours() {
+    let side = |ttl| json!({"/api/*": ttl, "/api/admin/*": ttl, "/api/x": ttl});
+    let left = |pattern| without(pattern, edit(side(1), side(2))).matches("/api/").count();
+    assert_eq!([r#"v["/api/*"]"#, r#"v["/api/a*"]"#, r#"v["/a*"]"#].map(left), [2, 2, 0]);
+}
+
 #[test]
 fn ignoring_never_hides_a_destroy_a_replacement_or_its_cause() {
     let edit = || update(json!({"a": 1, "b": 1}), json!({"a": 2, "b": 2}));
@@ -89,9 +134,9 @@ fn a_plan_that_is_filtered_away_does_not_read_as_no_changes() {
 
 #[test]
 fn a_cause_whose_changes_are_ignored_is_not_said_to_be_unchanged() {
-    let entry = crate::support::update(json!({"keep": {"a": 1}}), json!({"keep": {"a": 2}}));
+    let entry = update(json!({"keep": {"a": 1}}), json!({"keep": {"a": 2}}));
     let mut diff = entry.replaced_by(json!([["keep"]])).plan().diff();
     Filter::default().ignore("keep.a").apply(&mut diff);
-    let text = crate::support::review(&diff, plandiff::digest::Detail::Folded);
+    let text = review(&diff, Detail::Folded);
     assert!(text.contains("~ keep = { ... }  # forces replacement"), "{text}");
 }

@@ -10,6 +10,7 @@ use super::step::push_bracketed;
 use super::{Label, Step};
 use crate::escape;
 use crate::glob::{Globs, Place, Reached};
+use crate::tree::Node;
 
 /// A glob for paths, in which `*` stands for any text and `?` for one character.
 ///
@@ -113,6 +114,33 @@ impl<'p> Progress<'p> {
             reached.join(spelled);
         });
         Self { reached, follows }
+    }
+
+    /// Returns [`Self::after`] for the children of `parent`. A glob that spells out the name
+    /// of one, as in `["/api/*"]`, means that one and not `["/api/admin"]` beside it.
+    pub(crate) fn among(&self, parent: Node<'_>) -> impl Fn(Step<'_>) -> Self + use<'_, 'p> {
+        let mut taken = self.reached.emptied();
+        parent.all_children().for_each(|child| taken.join(self.spelled_out(child.step())));
+        move |step| {
+            let mut next = self.after(step);
+            next.reached.leave(&taken);
+            next.reached.join(self.spelled_out(step));
+            next
+        }
+    }
+
+    /// Returns how far the globs get that have a name with a wildcard in it just as it is printed.
+    fn spelled_out(&self, step: Step<'_>) -> Reached<'p> {
+        let Some(name) = step.key().or(step.name()).filter(|it| it.contains(['*', '?'])) else {
+            return self.reached.emptied();
+        };
+        let (mut reached, mut printed) = (self.reached.clone(), String::new());
+        if self.follows == Follows::Document {
+            reached.read_as_written(' ');
+        }
+        push_bracketed(&mut printed, name);
+        printed.chars().for_each(|c| reached.read_as_written(c));
+        reached
     }
 }
 
