@@ -45,6 +45,7 @@ fn yaml_scalars_keep_their_spelling() {
         ("yes", r#""yes""#),
         ("null", r#""null""#),
         ("1000", "1e3"),
+        ("${N}", r#""${N}""#),
     ];
     for (old, new) in cases {
         let lines = edit(&format!("a: {old}\nb: 0\n"), &format!("a: {new}\nb: 0\n"));

@@ -218,9 +218,18 @@ fn resolve_plain(text: &str) -> (Kind, &str) {
         "" | "~" | "null" => (Kind::Null, "null"),
         "true" | "false" => (Kind::Bool, text),
         _ if is_numeric && Document::json(text, 0).is_ok() => (Kind::Number, text),
-        _ if is_numeric || WORDS.iter().any(|word| word.eq_ignore_ascii_case(text)) => {
+        _ if is_numeric
+            || is_variable(text)
+            || WORDS.iter().any(|word| word.eq_ignore_ascii_case(text)) =>
+        {
             (Kind::Bare, text)
         }
         _ => (Kind::String, text),
     }
+}
+
+/// Flux and `envsubst` make a number of `${REPLICAS:=2}`, unless it has quotes.
+fn is_variable(text: &str) -> bool {
+    let name = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
+    name.is_some_and(|it| it.bytes().all(|b| b.is_ascii_alphanumeric() || b"_:=-.".contains(&b)))
 }
