@@ -97,6 +97,16 @@ fn without_selectors(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|&c| !is_selector(c))
 }
 
+/// Returns whether the texts have a symbol both with and without a variation selector, or with two.
+pub(crate) fn have_lookalikes<'t>(texts: impl Iterator<Item = &'t str>) -> bool {
+    let mut selectors = foldhash::HashMap::default();
+    texts.filter(|text| !text.is_ascii()).any(|text| {
+        let next = text.chars().skip(1).map(|c| is_selector(c).then_some(c)).chain([None]);
+        let mut symbols = text.chars().zip(next).filter(|&(c, _)| !c.is_ascii() && !is_selector(c));
+        symbols.any(|(symbol, selector)| *selectors.entry(symbol).or_insert(selector) != selector)
+    })
+}
+
 /// Escapes the variation selectors in what was appended to `out` from `start`.
 pub(crate) fn reveal_selectors(out: &mut String, start: usize) {
     let text = out.split_off(start);

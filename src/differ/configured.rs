@@ -5,15 +5,22 @@ use crate::input::Plan;
 use crate::input::configuration::Expression;
 use crate::input::types::Type;
 use crate::tree::store::{Flags, Slot, Tree};
-use crate::tree::{Content, Edit, Node, Scalar, Sides, Step};
+use crate::tree::{Action, Content, Edit, Node, Scalar, Sides, Step};
 
 /// Enough to speak for a list of blocks, which mostly set the same arguments.
 const MOST_BLOCKS: usize = 16;
 
-/// Flags each old value that becomes unknown where the resource's block has an expression for
+/// Flags each old value that becomes unknown, and each new unknown element, where the resource's block has an expression for
 /// it, or where its schema does not let the provider compute it. Flags each new `false`, `0`,
-/// empty or unknown value for which the block has none.
-pub(super) fn flag(tree: &mut Tree, plan: &Plan, address: &str, schema: Option<&Type>) {
+/// empty or unknown value for which the block has none, and each such `false` or `0` that a
+/// replacement leaves null.
+pub(super) fn flag(
+    tree: &mut Tree,
+    plan: &Plan,
+    address: &str,
+    action: &Action,
+    schema: Option<&Type>,
+) {
     // The configuration is parsed on first use, and many plans never need it.
     let arguments =
         || Some(&plan.configuration()?.resource(&Address::parse(address))?.block.arguments);
@@ -26,6 +33,28 @@ pub(super) fn flag(tree: &mut Tree, plan: &Plan, address: &str, schema: Option<&
     {
         flag_defaults(tree, Slot::ROOT, &[arguments]);
     }
+    // Providers store `false` and `0` for what is not set, and plan a new object without them.
+    if action.replaces()
+        && let Some(arguments) = arguments().filter(|it| is_block(it))
+    {
+        for child in tree.children(Slot::ROOT) {
+            let node = tree.node(child);
+            let is_unset = node.step().key().is_some_and(|key| arguments.get(key).is_none());
+            tree.flag(child, Flags::NONE.with(Flags::UNCONFIGURED, is_unset && loses_a_zero(node)));
+        }
+    }
+}
+
+fn loses_a_zero(node: Node<'_>) -> bool {
+    matches!(
+        node.content(),
+        Content::Scalar(Sides::Deleted(Scalar::Bool(false) | Scalar::Number("0")))
+    )
+}
+
+/// A block without arguments cannot be told from an expression, or from a scrubbed block.
+fn is_block(expression: &Expression) -> bool {
+    matches!(expression, Expression::Members(all) if !all.is_empty())
 }
 
 /// An unknown attribute of the root is folded whoever sets it.
@@ -56,9 +85,7 @@ fn is_zero(node: Node<'_>) -> bool {
 
 /// Flags the defaults of an object that is written as one of `blocks`.
 fn flag_defaults(tree: &mut Tree, slot: Slot, blocks: &[&Expression]) {
-    // A block without arguments cannot be told from an expression, or from a scrubbed block.
-    let is_block = |it: &&Expression| matches!(it, Expression::Members(all) if !all.is_empty());
-    if !blocks.iter().all(is_block) {
+    if !blocks.iter().all(|block| is_block(block)) {
         return;
     }
     let is_new = tree.node(slot).edit() == Edit::Create;
@@ -112,8 +139,9 @@ fn flag_unknowns(tree: &mut Tree, slot: Slot, origin: &Origin<'_>) {
             .flag(slot, Flags::NONE.with(Flags::CONFIGURED, is_written || !origin.is_computable));
     }
     for child in tree.children(slot) {
-        if loses_a_value(tree.node(child)) {
-            let origin = origin.beneath(tree.node(child).step());
+        let node = tree.node(child);
+        if loses_a_value(node) || is_unknown(node) && node.step().index().is_some() {
+            let origin = origin.beneath(node.step());
             flag_unknowns(tree, child, &origin);
         }
     }
@@ -138,6 +166,9 @@ impl<'a> Origin<'a> {
             }
             _ => (None, self.is_computable),
         };
-        Self { expressions: expressions.take(MOST_BLOCKS).collect(), schema, is_computable }
+        let expressions: Vec<_> = expressions.take(MOST_BLOCKS + 1).collect();
+        // Any of the blocks that are not looked at may have an expression.
+        let is_computable = is_computable && self.expressions.len() <= MOST_BLOCKS;
+        Self { expressions, schema, is_computable }
     }
 }

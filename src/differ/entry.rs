@@ -84,7 +84,7 @@ pub(super) fn diff(
         return Outcome::TooManyAnomalies;
     }
     if context.options.policy == Policy::Review {
-        configured::flag(&mut walk.tree, context.plan, &entry.address, parsed.schema);
+        configured::flag(&mut walk.tree, context.plan, &entry.address, &action, parsed.schema);
     }
 
     let import = parsed.importing().map(|importing| {

@@ -47,12 +47,12 @@ struct Sketch {
 impl Sketch {
     fn new(lines: &[Line<'_>]) -> Option<Self> {
         let (mut places, mut pieces) = (Vec::new(), Vec::new());
-        piece::try_each(lines, is_divisible, |piece| {
+        piece::try_visit(lines, is_divisible, |piece| {
             if matches!(piece.line.remark(), Some(Remark::Folded(..))) {
                 return Some(());
             }
             let mut hasher = FixedState::default().build_hasher();
-            piece.steps().for_each(|step| step.as_spelled().hash(&mut hasher));
+            piece.steps().for_each(|step| step.hash(&mut hasher));
             piece.line.sign.hash(&mut hasher);
             let place = hasher.finish();
             piece.line.hash(&mut hasher);

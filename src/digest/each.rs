@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
 use super::line::Shown;
-use super::{Claim, Line, Remark, Sign, leaves};
+use super::piece::Fate;
+use super::{Claim, Line, Remark, Sign, edits};
 use crate::tree::{Content, Encoding, Label, Scalar, Sides, Step, Value};
 
 /// An edit that fewer elements have is told for each.
@@ -70,15 +71,15 @@ pub(super) fn fold(lines: &mut Vec<Line<'_>>) {
 
 /// Turns most collections away by the last step and the size of each edit, before any is hashed.
 fn may_share_an_edit(lines: &[Line<'_>]) -> bool {
-    let (mut marks, mut path) = (Vec::new(), Vec::new());
-    for element in lines.iter().filter(|it| it.sign == Sign::Update) {
-        leaves::visit(std::slice::from_ref(element), &mut path, &mut |path, line| {
-            let last = path.iter().skip(1).next_back();
-            let size =
-                line.node.text().map_or(line.inside().len(), |it| it.latest().as_str().len());
-            marks.push(FixedState::default().hash_one((path.len(), last, size)));
-        });
-    }
+    let mut marks = Vec::new();
+    edits::visit(lines, |edit| {
+        let (line, last) = (edit.line, (edit.depth() > 0).then(|| edit.line.step().as_spelled()));
+        let size = line.node.text().map_or(line.inside().len(), |it| it.latest().as_str().len());
+        let is_in_edited = edit.depth() > 0 || line.sign == Sign::Update;
+        marks.extend(
+            is_in_edited.then(|| FixedState::default().hash_one((edit.depth(), last, size))),
+        );
+    });
     marks.sort_unstable();
     marks.chunk_by(u64::eq).any(|alike| alike.len() >= LEAST_ELEMENTS)
 }
@@ -153,8 +154,8 @@ fn extract<'a>(
     let mut taken: Vec<_> = found.into_iter().flat_map(|it| it.numbers).collect();
     taken.sort_unstable();
     let (mut taken, mut numbers) = (taken.into_iter().peekable(), 0..);
-    leaves::retain(lines, &mut |_| {
-        numbers.next().is_some_and(|it| taken.next_if_eq(&it).is_none())
+    edits::sift(lines, |_| {
+        Fate::goes_if(numbers.next().is_some_and(|it| taken.next_if_eq(&it).is_some()))
     });
     shared
 }
@@ -163,15 +164,17 @@ fn find<'a>(
     lines: &[Line<'a>],
     likeness: for<'l> fn(&'l Line<'a>) -> Option<Likeness<'l, 'a>>,
 ) -> Vec<Found> {
-    let (mut all, mut number, mut path) = (HashMap::<_, Found>::default(), 0, Vec::new());
+    let (mut all, mut number) = (HashMap::<_, Found>::default(), 0);
     for (at, element) in lines.iter().enumerate() {
         let origin = number;
-        leaves::visit(std::slice::from_ref(element), &mut path, &mut |path, line| {
+        edits::visit(std::slice::from_ref(element), |edit| {
+            let line = edit.line;
             let likeness = (element.sign == Sign::Update).then(|| likeness(line)).flatten();
-            if let Some((likeness, (_, inside))) = likeness.zip(path.split_first()) {
+            if let Some(likeness) = likeness {
+                let inside: Vec<_> = edit.steps().skip(1).collect();
                 let shift = if let Likeness::Shift(by) = likeness { Some(by) } else { None };
                 let first = || Found { origin, shift, ..Found::default() };
-                let found = all.entry((inside.to_vec(), likeness)).or_insert_with(first);
+                let found = all.entry((inside, likeness)).or_insert_with(first);
                 // A set's scalars have one path, and a plan may list one of them twice.
                 if found.elements.last() != Some(&at) {
                     found.elements.push(at);
@@ -186,20 +189,19 @@ fn find<'a>(
 }
 
 /// Joins edits that the same elements have, which are in the order of their numbers.
-fn each<'a>(lines: &[Line<'a>], edits: &[Found], total: usize) -> Option<Each<'a>> {
-    let Found { elements, origin, .. } = edits.first()?;
+fn each<'a>(lines: &[Line<'a>], shared: &[Found], total: usize) -> Option<Each<'a>> {
+    let Found { elements, origin, .. } = shared.first()?;
     let mut first = vec![lines.get(*elements.first()?)?.clone()];
-    let (mut edits, mut numbers) = (edits.iter().peekable(), *origin..);
-    leaves::retain(&mut first, &mut |line| {
+    let (mut shared, mut numbers) = (shared.iter().peekable(), *origin..);
+    edits::sift(&mut first, |line| {
         let number = numbers.next();
-        let Some(edit) = edits.next_if(|it| it.numbers.first().copied() == number) else {
-            return false;
-        };
-        if let Some(by) = edit.shift {
-            let remark = Remark::Shifted { by, to: edit.shifted_to.clone() };
-            *line = Line::remarking(line.node, line.sign, remark);
+        match shared.next_if(|it| it.numbers.first().copied() == number) {
+            Some(Found { shift: Some(by), shifted_to, .. }) => {
+                let remark = Remark::Shifted { by: *by, to: shifted_to.clone() };
+                Fate::Becomes(Line::remarking(line.node, line.sign, remark))
+            }
+            edit => Fate::goes_if(edit.is_none()),
         }
-        true
     });
     let mut line = first.pop()?;
     drop_context(&mut line);

@@ -84,9 +84,11 @@ fn parts_of<'a>(listings: &[&Listing<'a>], detail: Detail) -> Vec<Part<'a>> {
 }
 
 fn lines<'a>(listing: &Listing<'a>, detail: Detail) -> Vec<Line<'a>> {
-    let lines = select::lines(listing.change, detail);
-    let is_folded = listing.depth > 0 && detail != Detail::Expanded;
-    if is_folded { follower::fold_ids(listing, &lines) } else { lines }
+    let mut lines = select::lines(listing.change, detail);
+    if listing.depth > 0 && detail != Detail::Expanded {
+        follower::fold_ids(listing, &mut lines);
+    }
+    lines
 }
 
 /// Like [`parts_of`], for changes that are known to differ, though folding may hide how.

@@ -4,7 +4,8 @@ use super::entry::{self, Body, Entry};
 use super::gather::gather;
 use super::listing::{DEEPEST, Listing};
 use super::order::{Family, order};
-use super::{Doubts, Line, Note, Part, Settings, Topic, alike};
+use super::{Doubts, Line, Note, Part, Settings, Topic, alike, note};
+use crate::address::segments;
 use crate::tree::{Action, Change, Content, Edit, Node, Path};
 
 /// More addresses than this with equal lines stay a group of their own, and fill no table.
@@ -75,11 +76,14 @@ pub(super) fn groups<'a>(
             ((parent, entry.has_followers, apart, sort), (body, at))
         });
         for ((parent, ..), siblings) in gather(placed) {
+            let above = parent.and_then(|at| groups.get(at));
+            let names_root = above.is_some_and(|(_, it): &(_, Group<'_>)| it.has_several_roots());
             for cluster in clusters(gather(siblings), &entries) {
                 for &at in cluster.iter().flat_map(|(_, positions)| positions) {
                     group_of.get_mut(at).into_iter().for_each(|group| *group = groups.len());
                 }
-                groups.extend(Group::new(cluster, &entries, settings.plans).map(|it| (parent, it)));
+                let group = Group::new(cluster, &entries, settings.plans, names_root);
+                groups.extend(group.map(|it| (parent, it)));
             }
         }
     }
@@ -136,7 +140,19 @@ impl<'a> Group<'a> {
         self.doubts = Doubts::default();
     }
 
-    fn new(mut cluster: Vec<Equals<'a>>, entries: &[Entry<'_, 'a>], plans: usize) -> Option<Self> {
+    /// Returns whether these are roots, and more than the instances of one resource.
+    fn has_several_roots(&self) -> bool {
+        let names = |member: &Member<'a>| segments(&member.change.address).map(|it| it.name);
+        let mut pairs = self.members.iter().zip(self.members.iter().skip(1));
+        self.depth == 0 && pairs.any(|(a, b)| names(a).ne(names(b)))
+    }
+
+    fn new(
+        mut cluster: Vec<Equals<'a>>,
+        entries: &[Entry<'_, 'a>],
+        plans: usize,
+        names_root: bool,
+    ) -> Option<Self> {
         let (parts, own) = if let [(only, _)] = cluster.as_mut_slice() {
             (std::mem::take(&mut only.parts), vec![Vec::new()])
         } else {
@@ -151,7 +167,15 @@ impl<'a> Group<'a> {
             if !parts.is_empty() {
                 doubts.add_between(&equals, cluster.len() > 1);
             }
-            let member = |entry: &&Entry<'_, 'a>| Member::new(entry, lines.clone(), plans);
+            let member = |entry: &&Entry<'_, 'a>| {
+                let mut member = Member::new(entry, lines.clone(), plans);
+                if let Some(root) =
+                    entry.parent.filter(|_| names_root).and_then(|it| entries.get(it))
+                {
+                    note::name_root(root.first.change, &mut member.notes);
+                }
+                member
+            };
             members.extend(positions.iter().zip(equals.iter().map(member)));
         }
         members.sort_by_key(|(at, _)| **at);
@@ -206,7 +230,7 @@ fn have_equal_edits(a: Node<'_>, b: Node<'_>) -> bool {
         && match (a.content(), b.content()) {
             (Content::Unknown { .. }, Content::Unknown { .. }) => true,
             // It only moves, or is a cause of replacement.
-            _ if a.edit() == Edit::Keep => true,
+            _ if a.edit() == Edit::Keep => !a.is_moved() || a.after() == b.after(),
             _ if edits(a).next().is_none() => (a.before(), a.after()) == (b.before(), b.after()),
             _ => edits(a).count() == edits(b).count() && edits(a).zip(edits(b)).all(is_equal_pair),
         }

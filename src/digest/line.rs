@@ -180,6 +180,9 @@ pub struct Doubts {
 pub enum Fold {
     /// Each side is null, empty or an object of nulls.
     Blank,
+    /// Each side is null, empty, `false` or `0`. Those that are not [blank](Self::Blank) become null
+    /// in an object that is replaced, and the configuration does not set them.
+    Zero,
     /// They are `false`, `0` or empty in a new object, and the configuration does not set them.
     Default,
     /// The provider computes them during apply.

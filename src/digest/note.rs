@@ -37,7 +37,7 @@ pub enum Note<'a> {
     ShiftsTo(&'a str),
     /// The attributes that carry the change of the object above to this one.
     Through(Vec<&'a Path>),
-    /// The roots that the change follows from and is not listed beneath.
+    /// The roots that the change follows from, where its place does not tell.
     Follows {
         /// Their addresses, among the changes or the drift.
         roots: Vec<&'a str>,
@@ -122,6 +122,13 @@ pub(super) fn cause<'a>(change: &'a Change, beneath: &[&Change], notes: &mut Vec
     let follows = is_also || !roots.is_empty();
     notes.extend((!roots.is_empty()).then_some(Note::Follows { roots, is_also }));
     notes.extend((follows && cause.verdict == Verdict::Own).then_some(Note::PartlyOwn));
+}
+
+/// Names the root of a change that stands beneath several.
+pub(super) fn name_root<'a>(root: &'a Change, notes: &mut Vec<Note<'a>>) {
+    let at = notes.iter().position(|it| matches!(it, Note::Follows { .. } | Note::PartlyOwn));
+    let note = Note::Follows { roots: vec![&root.address], is_also: false };
+    notes.insert(at.unwrap_or(notes.len()), note);
 }
 
 /// Rewrites the notes of either half of a rename.
@@ -233,5 +240,5 @@ fn is_telling(name: &str) -> bool {
     name.len() <= LONGEST_NAME
         && name.contains(char::is_alphanumeric)
         && !name.contains(['\n', '{'])
-        && !["none", "null", "static"].contains(&name)
+        && !["none", "null", "static"].iter().any(|it| name.eq_ignore_ascii_case(it))
 }

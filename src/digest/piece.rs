@@ -1,18 +1,27 @@
 //! Takes lines apart, so that a piece of one can be said elsewhere.
 
-use super::{Line, Sign};
-use crate::tree::{Path, Shape};
+use super::{Claim, Line, Sign};
+use crate::tree::{Path, Shape, Step};
 
-/// A line that is not divided further, last after those around it.
+/// Picks the lines that are taken apart further.
+pub(crate) type Divides = fn(&Line<'_>) -> bool;
+
+/// A line that is not divided further.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece<'p, 'l, 'a> {
-    around: &'p [&'l Line<'a>],
+    /// The lines around it, outermost first and with nothing inside.
+    around: &'p [Line<'a>],
     pub(crate) line: &'l Line<'a>,
 }
 
 impl<'a> Piece<'_, '_, 'a> {
-    pub(crate) fn steps(self) -> impl Iterator<Item = crate::tree::Step<'a>> {
-        self.around.iter().map(|line| line.step()).chain([self.line.step()])
+    pub(crate) fn steps(self) -> impl Iterator<Item = Step<'a>> {
+        self.around.iter().map(Line::step).chain([self.line.step()]).map(Step::as_spelled)
+    }
+
+    /// Returns how many lines are around it.
+    pub(super) fn depth(self) -> usize {
+        self.around.len()
     }
 
     pub(crate) fn path(self) -> Path {
@@ -26,6 +35,19 @@ impl<'a> Piece<'_, '_, 'a> {
     /// Returns the outermost line with nothing but this piece in it.
     pub(super) fn alone(self) -> Line<'a> {
         self.around.iter().rfold(self.line.clone(), |inner, outer| outer.around(vec![inner]))
+    }
+}
+
+/// What becomes of a piece.
+pub(crate) enum Fate<'a> {
+    Stays,
+    Goes,
+    Becomes(Line<'a>),
+}
+
+impl Fate<'_> {
+    pub(crate) fn goes_if(goes: bool) -> Self {
+        if goes { Self::Goes } else { Self::Stays }
     }
 }
 
@@ -43,22 +65,33 @@ pub(crate) fn is_divisible(line: &Line<'_>) -> bool {
     }
 }
 
-/// Calls `visitor` with each piece, going into the lines that `divides` picks, until it returns
-/// `None`.
-pub(crate) fn try_each<'l, 'a>(
+/// Calls `visitor` with each piece, in order.
+pub(crate) fn visit<'l, 'a>(
     lines: &'l [Line<'a>],
-    divides: fn(&Line<'_>) -> bool,
+    divides: Divides,
+    mut visitor: impl FnMut(Piece<'_, 'l, 'a>),
+) {
+    try_visit(lines, divides, |piece| {
+        visitor(piece);
+        Some(())
+    });
+}
+
+/// Like [`visit`], until `visitor` returns `None`.
+pub(super) fn try_visit<'l, 'a>(
+    lines: &'l [Line<'a>],
+    divides: Divides,
     mut visitor: impl FnMut(Piece<'_, 'l, 'a>) -> Option<()>,
 ) -> Option<()> {
     fn descend<'l, 'a>(
         lines: &'l [Line<'a>],
-        around: &mut Vec<&'l Line<'a>>,
-        divides: fn(&Line<'_>) -> bool,
+        around: &mut Vec<Line<'a>>,
+        divides: Divides,
         visitor: &mut impl FnMut(Piece<'_, 'l, 'a>) -> Option<()>,
     ) -> Option<()> {
         for line in lines {
             if divides(line) {
-                around.push(line);
+                around.push(line.around(Vec::new()));
                 descend(line.inside(), around, divides, visitor)?;
                 around.pop();
             } else {
@@ -71,33 +104,41 @@ pub(crate) fn try_each<'l, 'a>(
     descend(lines, &mut Vec::new(), divides, &mut visitor)
 }
 
-/// Returns the lines with each piece as `change` gives it. A line that loses all its pieces goes.
-pub(crate) fn filter_map<'l, 'a>(
-    lines: &'l [Line<'a>],
-    divides: fn(&Line<'_>) -> bool,
-    mut change: impl FnMut(Piece<'_, 'l, 'a>) -> Option<Line<'a>>,
-) -> Vec<Line<'a>> {
-    fn descend<'l, 'a>(
-        lines: &'l [Line<'a>],
-        around: &mut Vec<&'l Line<'a>>,
-        divides: fn(&Line<'_>) -> bool,
-        change: &mut impl FnMut(Piece<'_, 'l, 'a>) -> Option<Line<'a>>,
-    ) -> Vec<Line<'a>> {
-        let changed = |line: &'l Line<'a>| {
-            if !divides(line) {
-                return change(Piece { around, line });
+/// Gives each piece its fate, in the order of [`visit`]. A line that loses all its pieces goes.
+pub(crate) fn sift<'a>(
+    lines: &mut Vec<Line<'a>>,
+    divides: Divides,
+    mut fate: impl FnMut(Piece<'_, '_, 'a>) -> Fate<'a>,
+) {
+    /// Returns whether all the pieces stay.
+    fn descend<'a>(
+        lines: &mut Vec<Line<'a>>,
+        around: &mut Vec<Line<'a>>,
+        divides: Divides,
+        fate: &mut impl FnMut(Piece<'_, '_, 'a>) -> Fate<'a>,
+    ) -> bool {
+        let mut all_stay = true;
+        lines.retain_mut(|line| {
+            let outer = divides(line).then(|| line.around(Vec::new()));
+            if let (Some(outer), Claim::Inside { lines, is_whole }) = (outer, &mut line.claim) {
+                around.push(outer);
+                let is_untouched = descend(lines, around, divides, fate);
+                around.pop();
+                *is_whole &= is_untouched;
+                all_stay &= is_untouched;
+                return !lines.is_empty();
             }
-            around.push(line);
-            let inside = descend(line.inside(), around, divides, change);
-            around.pop();
-            match inside {
-                _ if inside == line.inside() => Some(line.clone()),
-                _ if inside.is_empty() => None,
-                _ => Some(line.around(inside)),
+            let fate = fate(Piece { around, line });
+            all_stay &= matches!(fate, Fate::Stays);
+            match fate {
+                Fate::Stays => {}
+                Fate::Goes => return false,
+                Fate::Becomes(other) => *line = other,
             }
-        };
-        lines.iter().filter_map(changed).collect()
+            true
+        });
+        all_stay
     }
 
-    descend(lines, &mut Vec::new(), divides, &mut change)
+    descend(lines, &mut Vec::new(), divides, &mut fate);
 }

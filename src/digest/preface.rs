@@ -82,9 +82,8 @@ pub(super) fn add_rewording(digest: &mut Digest<'_>) {
         let shared = group.parts.iter().map(|part| (&part.lines, group.members.len()));
         for (lines, times) in shared.chain(group.members.iter().map(|it| (&it.lines, 1))) {
             let is_edited = |line: &Line<'_>| line.sign == Sign::Update && is_divisible(line);
-            piece::try_each(lines, is_edited, |piece| {
+            piece::visit(lines, is_edited, |piece| {
                 found.extend(reword::words_of(piece.line).zip(Some((section, number, times))));
-                Some(())
             });
         }
     }

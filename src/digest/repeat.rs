@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::context::telling;
-use super::leaves::drop_idle_context;
+use super::edits::drop_idle_context;
 use super::size::fits_a_row;
 use super::{Claim, Doubts, Line, Passage, Remark, Repeat, Sign};
 use crate::limits::LONG_PATH_BYTES;
@@ -81,7 +81,12 @@ fn as_repeat<'a>(line: &Line<'a>, original: &Line<'a>) -> Option<(Repeat<'a>, Op
 
     let mut overlap = Overlap { budget: SHARED_PER_MISSED * size(line), ..Overlap::default() };
     let rest = overlap.subtract(line, original);
-    let Overlap { shared, mut exceptions, doubts, budget, .. } = overlap;
+    let Overlap { shared, mut exceptions, mut doubts, budget, .. } = overlap;
+    // What is counted or ignored has no line to compare.
+    for node in [line.node, original.node] {
+        doubts.unknown |= node.contains_unknown();
+        doubts.folded |= node.contains_ignored();
+    }
     let is_repeat = budget > 0
         && shared > 0
         && shared >= SHARED_PER_MISSED * exceptions.len()
@@ -182,7 +187,10 @@ impl<'a> Overlap<'a> {
             }
             // Moves and secrets look alike whatever they are, so they prove nothing.
             Relation::Same if repeat.remark().is_some() => {
-                self.doubts.unknown |= repeat.sign == Sign::Unknown;
+                let is_move =
+                    matches!(repeat.remark(), Some(Remark::Moved(_) | Remark::Reordered(_)));
+                let sides = repeat.node.after().zip(original.node.after()).filter(|_| is_move);
+                self.doubts.folded |= sides.is_some_and(|(a, b)| !holds_all_of(a, b));
             }
             Relation::Same => {
                 self.doubts.add(repeat.node);

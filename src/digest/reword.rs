@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::{Claim, Line, Remark, Sign, leaves};
-use crate::tree::{Content, Node, Path, Scalar, Sides, Step};
+use super::piece::Fate;
+use super::{Claim, Line, Remark, Sign, edits};
+use crate::tree::{Content, Node, Path, Scalar, Sides};
 
 /// Fewer values are each shown with the old one.
 const LEAST_VALUES: usize = 5;
@@ -29,35 +30,35 @@ pub struct Rewording<'a> {
 /// Replaces the lines of such values by one remark on `root` for each word.
 pub(super) fn fold<'a>(lines: &mut Vec<Line<'a>>, root: Node<'a>) {
     let mut count = 0;
-    leaves::visit(lines, &mut Vec::new(), &mut |_, line| {
-        count += usize::from(strings(line).is_some());
-    });
+    edits::visit(lines, |edit| count += usize::from(foldable(edit.line).is_some()));
     if count < LEAST_VALUES {
         return;
     }
-    let (mut edits, mut counts) = (Vec::new(), HashMap::<_, usize>::default());
-    leaves::visit(lines, &mut Vec::new(), &mut |steps: &[Step<'a>], line| {
-        edits.push(strings(line).filter(|(_, new)| new.len() <= ROW).and_then(|(old, new)| {
-            let (words, path) = (replaced(old, new)?, Path::new(steps));
-            let length = path.as_str().len() + new.len();
-            let saves_rows = 2 * length <= ROW || length + old.len() > ROW;
-            *counts.entry(words).or_default() += usize::from(saves_rows);
-            Some((words, (path, new)))
-        }));
+    let (mut candidates, mut counts) = (Vec::new(), HashMap::<_, usize>::default());
+    edits::visit(lines, |edit| {
+        candidates.push(foldable(edit.line).filter(|(_, new)| new.len() <= ROW).and_then(
+            |(old, new)| {
+                let (words, path) = (replaced(old, new)?, edit.path());
+                let length = path.as_str().len() + new.len();
+                let saves_rows = 2 * length <= ROW || length + old.len() > ROW;
+                *counts.entry(words).or_default() += usize::from(saves_rows);
+                Some((words, (path, new)))
+            },
+        ));
     });
-    let (mut edits, mut places) = (edits.into_iter(), HashMap::default());
+    let (mut candidates, mut places) = (candidates.into_iter(), HashMap::default());
     let mut found = Vec::<Rewording<'a>>::new();
-    leaves::retain(lines, &mut |_| {
+    edits::sift(lines, |_| {
         let is_common = |(words, _): &(_, _)| counts.get(words).is_some_and(|&n| n >= LEAST_VALUES);
-        let Some(((from, to), value)) = edits.next().flatten().filter(is_common) else {
-            return true;
+        let Some(((from, to), value)) = candidates.next().flatten().filter(is_common) else {
+            return Fate::Stays;
         };
         let at = *places.entry((from, to)).or_insert(found.len());
         match found.get_mut(at) {
             Some(rewording) => rewording.values.push(value),
             None => found.push(Rewording { from, to, values: vec![value] }),
         }
-        false
+        Fate::Goes
     });
     let remark = |rewording| Line::remarking(root, Sign::Update, Remark::Reworded(rewording));
     lines.extend(found.into_iter().map(remark));
@@ -65,13 +66,17 @@ pub(super) fn fold<'a>(lines: &mut Vec<Line<'a>>, root: Node<'a>) {
 
 /// Returns the word that a changed string replaces, and the one in its place.
 pub(super) fn words_of<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
-    (line.claim == Claim::Value).then_some(())?;
-    let (old, new) = strings(&Line::new(line.node, line.sign, Claim::Value))?;
+    let (old, new) = strings(line)?;
     replaced(old, new)
 }
 
+/// A cause of replacement keeps its own line.
+fn foldable<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
+    strings(line).filter(|_| !line.is_cause)
+}
+
 fn strings<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
-    if !matches!(line.claim, Claim::Value) || line.is_cause || line.node.contains_secret() {
+    if !matches!(line.claim, Claim::Value) || line.node.contains_secret() {
         return None;
     }
     match line.node.content() {

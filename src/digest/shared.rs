@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 
 use super::gather::gather;
-use super::piece::{self, Piece, is_divisible};
+use super::piece::{self, Fate, Piece, is_divisible};
 use super::{Doubts, Group, Line, Preface, Remark, Sign};
 use crate::tree::Path;
 
@@ -21,14 +21,14 @@ pub(super) fn lift<'a>(groups: &mut [Group<'a>]) -> Vec<Preface<'a>> {
     let mut resources = vec![0; lines.len()];
     for group in groups.iter_mut().filter(|group| !lines.is_empty() && body(group).is_some()) {
         let Some(part) = group.parts.first_mut() else { continue };
-        part.lines = piece::filter_map(&part.lines, is_edited_map, |piece| {
+        piece::sift(&mut part.lines, is_edited_map, |piece| {
             let mut lifted = lines.iter().zip(&mut resources).filter(|_| is_liftable(piece));
             let Some(((path, _), count)) = lifted.find(|(it, _)| it.1 == piece.alone()) else {
-                return Some(piece.line.clone());
+                return Fate::Stays;
             };
             *count += group.members.len();
             group.shares.push(path.clone());
-            None
+            Fate::Goes
         });
         group.parts.retain(|part| !part.lines.is_empty());
     }
@@ -47,11 +47,10 @@ fn commonest<'a>(groups: &[Group<'a>]) -> Vec<(Path, Line<'a>)> {
     }
     let mut pieces = Vec::new();
     for group in groups {
-        piece::try_each(body(group).unwrap_or_default(), is_edited_map, |piece| {
+        piece::visit(body(group).unwrap_or_default(), is_edited_map, |piece| {
             pieces.extend(
                 is_liftable(piece).then(|| ((piece.path(), piece.alone()), type_of(group))),
             );
-            Some(())
         });
     }
     let mut pieces = gather(pieces);
@@ -62,12 +61,12 @@ fn commonest<'a>(groups: &[Group<'a>]) -> Vec<(Path, Line<'a>)> {
     distinct.take(MOST_SHARED).collect()
 }
 
-/// Returns the lines that a group has in all its plans, unless one of them refers to another.
+/// Returns the lines that a group has in all its plans, unless one of them announces the next.
 fn body<'g, 'a>(group: &'g Group<'a>) -> Option<&'g [Line<'a>]> {
     let own = group.members.iter().flat_map(|member| &member.lines);
     let mut lines = group.parts.iter().flat_map(|part| &part.lines).chain(own);
-    let has_repeat = lines.any(|line| matches!(line.remark(), Some(Remark::Repeat(_))));
-    let part = group.parts.first().filter(|part| part.plans.is_empty() && !has_repeat)?;
+    let is_tied = lines.any(|it| matches!(it.remark(), Some(Remark::Repeat(it)) if it.has_more));
+    let part = group.parts.first().filter(|part| part.plans.is_empty() && !is_tied)?;
     Some(&part.lines)
 }
 
@@ -81,7 +80,11 @@ fn is_edited_map(line: &Line<'_>) -> bool {
 /// Returns whether a piece is small, and is certain to be the same wherever it looks so.
 fn is_liftable(piece: Piece<'_, '_, '_>) -> bool {
     let line = piece.line;
-    line.remark().is_none()
+    let is_plain = match line.remark() {
+        Some(Remark::Repeat(repeat)) => repeat.exceptions.is_empty() && repeat.doubts.is_none(),
+        remark => remark.is_none(),
+    };
+    is_plain
         && line.inside().iter().all(|line| line.inside().is_empty() && line.remark().is_none())
         && line.step().key().is_some()
         && !piece.is_in_cause()

@@ -146,7 +146,12 @@ fn indentation<'a>(pairs: &[Pair<'_, 'a>]) -> Vec<Rule<'a>> {
     let all = || pairs.iter().map(|(old, new)| (old.indentation, new.indentation));
     let (rules, changed) =
         rules(all(), |a, b| a.0.len().cmp(&b.0.len()) == a.1.len().cmp(&b.1.len()));
-    if 2 * changed > all().filter(|pair| *pair != ("", "")).count() { rules } else { Vec::new() }
+    // Where a block moves into an `if`, it is the block that changes, however long it is.
+    let stays = |(old, new): &Rule<'_>| old == new;
+    let mut edges = all().take_while(stays).chain(all().rev().take_while(stays));
+    let is_throughout = edges.all(|pair| rules.contains(&pair))
+        && 2 * changed > all().filter(|pair| *pair != ("", "")).count();
+    if is_throughout { rules } else { Vec::new() }
 }
 
 impl<'a> Spacing<'a> {

@@ -155,8 +155,9 @@ impl<'a> Node<'a> {
         self.has(Flags::CONFIGURED)
     }
 
-    /// Returns whether this member of a new object is `false`, `0`, empty or unknown, and the
-    /// plan's `configuration` shows that nothing sets it.
+    /// Returns whether this member of a new object is `false`, `0`, empty or unknown, or this
+    /// attribute of a replaced one loses a `false` or a `0`, and the plan's `configuration` shows
+    /// that nothing sets it.
     pub fn is_unconfigured(self) -> bool {
         self.has(Flags::UNCONFIGURED)
     }

@@ -28,12 +28,44 @@ fn the_odd_value_of_a_table_comes_first_and_is_marked() {
         "+ demo_grant.all[…]    4 alike",
         r#"    + project = "shop""#,
         "             + role   + user",
-        r#"    ["cho"]  "owner"  "cho"     <- no other has this role"#,
+        r#"    ["cho"]  "owner"  "cho"     <- unusual role"#,
         r#"    ["ana"]  "read"   "ana""#,
         r#"    ["ben"]  "read"   "ben""#,
         r#"    ["dev"]  "read"   "dev""#,
     ];
     assert_eq!(folded(grants.map(|(key, role)| grant(key, role))), expected);
+}
+
+#[test]
+fn a_value_is_odd_though_two_have_it_or_it_is_missing_or_too_wide_for_a_column() {
+    let wide = |word: &str| Value::from(format!("{}{word}", "x".repeat(120)));
+    let cases = [
+        (json!("read"), json!("owner"), vec![7, 12]),
+        (json!("read"), Value::Null, vec![7]),
+        (wide("read"), wide("owner"), vec![7]),
+    ];
+    for (common, rare, odd) in cases {
+        let grant = |at: usize| {
+            let role = if odd.contains(&at) { &rare } else { &common };
+            let values = json!({"project": "shop", "zone": "a", "user": at, "role": role});
+            create(values).at(&format!("demo_grant.all[{at}]"))
+        };
+        let lines = folded((0..20).map(grant));
+        let marked = lines.iter().filter(|line| line.ends_with("<- unusual role"));
+        let marked: Vec<_> = marked.filter_map(|line| line.split_whitespace().next()).collect();
+        assert_eq!(marked, odd.iter().map(|at| format!("[{at}]")).collect::<Vec<_>>(), "{rare}");
+    }
+}
+
+#[test]
+fn creates_share_their_tags_though_another_attribute_repeats_them() {
+    let tags = json!({"team": "red", "env": "prod"});
+    let values = |at| json!({"region": "eu", "tags": tags, "tags_all": tags, "size": at});
+    let text = folded((0..4).map(|at| create(values(at)).at(&format!("demo_{at}.main")))).concat();
+    for once in [r#""eu""#, r#""red""#, "tags_all: the same as tags"] {
+        assert_eq!(text.matches(once).count(), 1, "{text}");
+    }
+    assert_eq!(text.matches("with the shared region, tags and tags_all").count(), 4, "{text}");
 }
 
 #[test]

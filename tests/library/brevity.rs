@@ -155,12 +155,25 @@ fn a_line_that_stays_while_the_others_move_is_an_edit() {
 }
 
 #[test]
+fn a_block_that_moves_into_or_out_of_an_if_is_the_edit_however_long_it_is() {
+    let script = |indent: &str| {
+        let block: String = (0..8).flat_map(|n| [indent.into(), format!("step{n}()\n")]).collect();
+        format!("def run():\n  if dry:\n    log()\n{block}")
+    };
+    for (old, new) in [("  ", "    "), ("    ", "  ")] {
+        let changes = changes(&edit(script(old), script(new)));
+        assert_eq!(changes.iter().filter(|row| row.contains("step")).count(), 16, "{changes:#?}");
+        assert_eq!(changes.len(), 17, "{changes:#?}");
+    }
+}
+
+#[test]
 fn a_secret_that_changes_does_not_pass_for_white_space() {
     let text = |ending, token| format!("{}login {token}{ending}", program("  ", ending));
     let plan = edit(text("\n", "Old7f3a9c1e5bQ"), text("\r\n", "New4d8b2a6f0cZ"));
     let rows = rows(&plan.variable("token", "New4d8b2a6f0cZ", true));
     assert_eq!(rows[0], "~ v: white space changes: line endings LF -> CRLF");
-    assert!(rows.last().unwrap().contains("(sensitive"), "{rows:#?}");
+    assert!(rows.last().unwrap().contains("(sensitive value)"), "{rows:#?}");
 }
 
 fn configured(after: Value, expressions: &Value) -> MadeUp {
@@ -183,6 +196,41 @@ fn defaults_are_counted_only_where_the_configuration_is_known_not_to_set_them() 
         |rules| rows(&configured(json!({"rule": rules}), &one)).concat().contains("default");
     assert!(folds(json!([rule])));
     assert!(!folds(json!([rule, rule])), "one of them is dynamic");
+}
+
+#[test]
+fn only_a_replacement_has_the_zeros_counted_that_nothing_sets() {
+    let before = json!({"a": false, "b": 0, "c": "", "on": true, "set": false, "zone": 1});
+    let change = update(before, json!({"zone": 2}));
+    let expressions = json!({"set": {"references": ["var.set"]}, "zone": {"constant_value": 2}});
+    let resources = json!([{"address": "demo_thing.main", "expressions": expressions}]);
+    let root = json!({"root_module": {"resources": resources}});
+    let replacement = change.clone().replaced_by(json!([["zone"]])).plan();
+    let expected = ["- on = true", "- set = false", "~ 3 null, empty, false or 0: a, b, c"];
+    assert_eq!(rows(&replacement.clone().field("configuration", root.clone()))[1..], expected);
+    for plan in [replacement, change.plan().field("configuration", root)] {
+        assert!(rows(&plan).contains(&"- a = false".to_owned()), "{:#?}", rows(&plan));
+    }
+}
+
+#[test]
+fn all_that_is_counted_takes_one_row_and_names_what_the_author_sets_first() {
+    let name = |kind: &str, at: usize| format!("{kind}_attribute_{at}");
+    let after = (0..9).map(|at| (name("unset", at), false)).collect();
+    let mut unknown: Value = (0..9).map(|at| (name("computed", at), true)).collect();
+    unknown["vpc"] = true.into();
+    let mut plan = configured(after, &json!({"vpc": {"references": ["var.vpc"]}}));
+    plan.json["resource_changes"][0]["change"]["after_unknown"] = unknown;
+    let row = "+ 9 false, 0 or empty by default: unset_attribute_0 and 8 more; \
+               10 known after apply: vpc and 9 more";
+    assert_eq!(rows(&plan), [row]);
+}
+
+#[test]
+fn the_members_that_share_an_edit_are_always_named() {
+    let side = |on| json!({"acls": on, "policy": on, "ignore": on, "restrict": on});
+    let row = "~ v.* = true -> false  in 4 members: acls, ignore, policy, restrict";
+    assert_eq!(rows(&edit(side(true), side(false))), [row]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What the review format folds within one change, and what it must not.
 
+use plandiff::Filter;
 use plandiff::digest::Detail;
 use serde_json::{Value, json};
 
@@ -280,13 +281,101 @@ fn an_old_value_is_shown_where_the_author_makes_it_unknown() {
 }
 
 #[test]
-fn an_only_element_gets_its_context_and_a_wrapper_none() {
-    let side = |cidr| json!({"spec": [{"kept": "x", "rule": [{"port": 22, "cidr": cidr}]}]});
-    let text = folded(update(side("10.0.0.0/8"), side("0.0.0.0/0")));
-    assert!(
-        text.contains("spec[0].rule[0] = { port = 22, ... }") && !text.contains("kept"),
-        "{text}"
-    );
+fn a_configured_unknown_is_shown_among_many_elements_and_many_blocks() {
+    let reference = json!({"references": ["a.b"]});
+    let text = |change: Entry, expressions: Value| {
+        let block = json!({"address": "demo_thing.main", "expressions": expressions});
+        let root = json!({"root_module": {"resources": [block]}});
+        review(&change.plan().field("configuration", root).diff(), Detail::Folded)
+    };
+    let grown = update(json!({"ids": [], "v": 1}), json!({"ids": vec![Value::Null; 6], "v": 2}));
+    let grown = text(grown.unknown(json!({"ids": vec![true; 6]})), json!({"ids": reference}));
+    assert_has(&grown, &["? ids[5] = (known after apply)"]);
+
+    let rules = |rule: &dyn Fn(usize) -> Value| (0..40).map(rule).collect::<Value>();
+    let before = json!({"v": 1, "rule": rules(&|at| json!({"name": format!("r{at}"), "to": at}))});
+    let after = json!({"v": 2, "rule": rules(&|at| json!({"name": format!("r{at}")}))});
+    let change = update(before, after).unknown(json!({"rule": rules(&|_| json!({"to": true}))}));
+    let to = |at| if at < 39 { json!({"constant_value": at}) } else { reference.clone() };
+    let text = text(change, json!({"rule": rules(&|at| json!({"to": to(at)}))}));
+    assert_has(&text, &["to = 39 -> (known after apply)"]);
+}
+
+#[test]
+fn a_repeat_admits_what_its_lines_cannot_compare() {
+    let side = |v: u8, order: [u8; 5]| {
+        let attribute = |name| json!({"v": v, "list": order.map(|at| format!("{name}{at}"))});
+        json!({"a": attribute("a"), "b": attribute("b")})
+    };
+    let reordered = update(side(1, [0, 1, 2, 3, 4]), side(2, [4, 3, 2, 1, 0]));
+    assert_has(&folded(reordered), &["b: the same change as a (folded values may differ)"]);
+
+    let change =
+        update(json!({"a": {"x": 1}, "b": {"x": 1}}), json!({"a": {"x": 2}, "b": {"x": 2}}));
+    let unknown: Value = (0..5).map(|at| (format!("k{at}"), true)).collect();
+    let computed = folded(change.unknown(json!({"b": unknown})));
+    assert_has(&computed, &["b: the same change as a (unknown values may differ)"]);
+
+    let before = json!({"a": {"x": 1, "y": 1}, "b": {"x": 1}});
+    let mut diff = update(before, json!({"a": {"x": 2, "y": 2}, "b": {"x": 2}})).plan().diff();
+    Filter::default().ignore("a.y").apply(&mut diff);
+    assert_has(&review(&diff, Detail::Folded), &["as a (folded values may differ)"]);
+}
+
+#[test]
+fn lists_that_are_reordered_alike_are_not_the_same_change() {
+    let reversed = |name: &str| {
+        let list = |order: [u8; 5]| json!({"list": order.map(|at| format!("{name}{at}"))});
+        update(list([0, 1, 2, 3, 4]), list([4, 3, 2, 1, 0])).at(&format!("demo_thing.{name}"))
+    };
+    let text = review(&plan([reversed("a"), reversed("b")]).diff(), Detail::Folded);
+    assert_has(&text, &["alike on both, though folded values may differ", "2 stays"]);
+}
+
+#[test]
+fn an_element_does_not_move_to_where_it_is() {
+    let text = folded(update(json!({"v": ["a", "b", "c"]}), json!({"v": ["c", "b", "a"]})));
+    assert_has(&text, &[r#""b" stays at position 1, while others pass it"#]);
+}
+
+#[test]
+fn a_variation_selector_is_escaped_wherever_it_tells_two_texts_apart() {
+    let (plain, emoji) = ("\u{2764}", "\u{2764}\u{fe0f}");
+    let forms: [fn(&str) -> Value; 3] = [
+        |it| json!(it),
+        |it| json!({it: 1}),
+        |it| json!(format!("a\n{}", format!("{it}\n").repeat(it.len()))),
+    ];
+    for form in forms {
+        let text = folded(update(json!({"v": form(plain)}), json!({"v": form(emoji)})));
+        assert_has(&text, &["\u{2764}\\ufe0f"]);
+    }
+    assert_has(&folded(create(json!({"v": emoji}))), &[emoji]);
+}
+
+#[test]
+fn expanded_a_document_shows_the_white_space_that_changes_beside_a_value() {
+    let edit = |old, new| expanded(update(json!({"v": old}), json!({"v": new})));
+    let yaml = edit("a: 1\nb:\n  c: 2\n", "a: 2\nb:\n    c: 2\n");
+    assert_has(&yaml, &["(yaml) a = 1 -> 2", "+ | ····c:·2"]);
+    assert_has(&edit(r#"{"a": 1}"#, r#"{"a":2}"#), &["(json) a = 1 -> 2", r#"{\"a\": 1}"#]);
+    assert!(!edit(r#"{"a":1}"#, r#"{"a":2}"#).contains('{'), "there is no white space to change");
+}
+
+#[test]
+fn an_only_element_gets_its_context_unless_the_edit_is_in_one_that_has_a_name() {
+    let edit = |mut source: Value| {
+        let mut side = |cidr: &str| {
+            source["cidr"] = cidr.into();
+            json!({"rule": [{"port": 22, "source": [source]}]})
+        };
+        folded(update(side("10.0.0.0/8"), side("0.0.0.0/0")))
+    };
+    for source in [json!({}), json!({"family": 4})] {
+        assert_has(&edit(source), &["rule[0] = { port = 22, ... }"]);
+    }
+    let named = edit(json!({"name": "office"}));
+    assert!(!named.contains("port"), "{named}");
 }
 
 #[test]
@@ -298,6 +387,7 @@ fn a_destroyed_object_goes_by_its_most_telling_name() {
         (json!({"id": "x1", "tags": {"Name": "web"}}), r#"("web", "#),
         (json!({"id": "x1"}), r#"("x1", "#),
         (json!({"id": "none"}), "(1 value)"),
+        (json!({"id": "None"}), "(1 value)"),
     ];
     for (before, expected) in cases {
         assert_has(&folded(entry(&["delete"], before, Value::Null)), &[expected]);

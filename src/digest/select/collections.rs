@@ -101,10 +101,9 @@ impl<'a> Selector<'a> {
             self.select(element, Scope { is_in_named, folds_defaults, ..scope }, out);
             let lines = out.get(first..).unwrap_or_default();
             is_complete &= !lines.is_empty();
-            // In `spec[0].rule[0].port`, `spec[0]` is a mere wrapper, and `rule[0]` is the thing.
-            // Inside `rule["admin"]`, the name says enough.
+            // In `spec[0].rule["admin"].source[0].cidr`, the name says enough.
             let is_wrapper =
-                || is_alone && (scope.is_in_named || !lines.iter().any(has_edit_of_its_own));
+                || is_alone && (scope.is_in_named || !lines.iter().any(has_unnamed_edit));
             if !lines.is_empty() && !is_one_sided(element) && !is_named && !is_wrapper() {
                 out.splice(first..first, siblings.context(element));
             }
@@ -129,17 +128,14 @@ fn movement(element: Node<'_>) -> Option<Move> {
     }
 }
 
-/// Returns whether a line has a change that the author made, and that lies in no edited object
-/// of a list further in.
-fn has_edit_of_its_own(line: &Line<'_>) -> bool {
-    let is_edited_element = |line: &Line<'_>| {
-        line.step().index().is_some()
-            && line.node.shape().is_some_and(Shape::is_keyed)
-            && !is_one_sided(line.node)
-    };
+/// Returns whether a line has a change that the author made, and that lies in no edited element
+/// that has a name.
+fn has_unnamed_edit(line: &Line<'_>) -> bool {
+    let is_named = |line: &Line<'_>| line.step().name().is_some() && !is_one_sided(line.node);
     let is_computed = line.node.contains_unknown() && !line.node.is_configured_unknown();
-    line.inside().is_empty() && !is_computed
-        || line.inside().iter().any(|line| !is_edited_element(line) && has_edit_of_its_own(line))
+    line.sign != Sign::Context
+        && (line.inside().is_empty() && !is_computed
+            || line.inside().iter().any(|line| !is_named(line) && has_unnamed_edit(line)))
 }
 
 fn has_many_defaults(object: Node<'_>) -> bool {

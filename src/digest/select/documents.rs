@@ -2,7 +2,7 @@
 
 use super::{Scope, Selector, is_one_sided};
 use crate::digest::{Claim, Line, Remark, Sign, passages};
-use crate::tree::{Content, Edit, Node, Recoding, Sides, Text};
+use crate::tree::{Content, Edit, Encoding, Node, Recoding, Sides, Text};
 
 impl<'a> Selector<'a> {
     /// Returns what there is to say of what a string holds, if anything. What there is to say of
@@ -32,13 +32,20 @@ impl<'a> Selector<'a> {
             }
             None => {}
         }
-        if self.is_expanded && (!inner.is_noteworthy() || is_reordered) && !node.contains_ignored()
-        {
+        let says_more = || !inner.is_noteworthy() || is_reordered || has_layout(encoding, text);
+        if self.is_expanded && says_more() && !node.contains_ignored() {
             out.extend(as_written(text).map(|claim| Line::new(node, Sign::Update, claim)));
         }
         let is_whole = is_one_sided(node) && !node.contains_ignored();
         (!lines.is_empty()).then_some(Claim::Inside { lines, is_whole })
     }
+}
+
+/// Returns whether white space may change beside the values. `jsonencode` writes none.
+fn has_layout(encoding: Encoding, text: Sides<Text<'_>>) -> bool {
+    let mut texts = text.before().into_iter().chain(text.after());
+    matches!(encoding, Encoding::Json | Encoding::Yaml)
+        && texts.any(|text| text.as_str().contains(char::is_whitespace))
 }
 
 /// Tells the change of a document's string, and not that of its values.

@@ -30,16 +30,16 @@ impl Selector<'_> {
         } else if step.key().is_some() && is_blank() {
             Some(Fold::Blank)
         } else {
-            (scope.folds_unconfigured && node.is_unconfigured()).then_some(Fold::Default)
+            let fold = if scope.is_in_new { Fold::Default } else { Fold::Zero };
+            (scope.folds_unconfigured && node.is_unconfigured()).then_some(fold)
         }
     }
 
     fn is_computed(&self, node: Node<'_>, scope: Scope) -> bool {
         match node.content() {
+            Content::Unknown { .. } if node.is_configured_unknown() => false,
             Content::Unknown { before: None } => scope.folds_unknown || node.is_unconfigured(),
-            Content::Unknown { .. } if self.suspects_unknown || node.is_configured_unknown() => {
-                false
-            }
+            Content::Unknown { .. } if self.suspects_unknown => false,
             Content::Unknown { before: Some(old) } => scope.folds_unknown || is_blank(old),
             Content::Hidden(_) => scope.folds_unknown && scope.is_in_new,
             _ => false,
@@ -62,15 +62,20 @@ pub(super) fn has_few_unknowns_inside(attribute: Node<'_>) -> bool {
 #[derive(Default)]
 pub(super) struct Tallies<'a> {
     blank: Vec<(Option<Step<'a>>, Tally)>,
+    zeros: Vec<(Option<Step<'a>>, Tally)>,
     defaults: Vec<(Option<Step<'a>>, Tally)>,
     unknown: Vec<(Option<Step<'a>>, Tally)>,
+    /// Unknown attributes that nothing sets, whose names tell less than those of the others.
+    computed: Vec<(Option<Step<'a>>, Tally)>,
 }
 
 impl<'a> Tallies<'a> {
-    pub(super) fn count(&mut self, fold: Fold, path: &[Step<'a>]) {
+    pub(super) fn count(&mut self, fold: Fold, node: Node<'_>, path: &[Step<'a>]) {
         let tallies = match fold {
             Fold::Blank => &mut self.blank,
+            Fold::Zero => &mut self.zeros,
             Fold::Default => &mut self.defaults,
+            Fold::Unknown if path.len() == 1 && node.is_unconfigured() => &mut self.computed,
             Fold::Unknown => &mut self.unknown,
         };
         let attribute = path.first().copied();
@@ -84,7 +89,7 @@ impl<'a> Tallies<'a> {
     }
 
     pub(super) fn unknown(&self) -> usize {
-        self.unknown.iter().map(|(_, tally)| tally.count).sum()
+        self.unknown.iter().chain(&self.computed).map(|(_, tally)| tally.count).sum()
     }
 
     pub(super) fn defaults(&self) -> usize {
@@ -92,11 +97,12 @@ impl<'a> Tallies<'a> {
     }
 
     pub(super) fn into_lines(self, root: Node<'a>) -> impl Iterator<Item = Line<'a>> {
-        let blank = if root.edit() == Edit::Create { Sign::Create } else { Sign::Update };
+        let sign = if root.edit() == Edit::Create { Sign::Create } else { Sign::Update };
+        let blank = if self.zeros.is_empty() { Fold::Blank } else { Fold::Zero };
         let folds = [
-            (Fold::Blank, blank, self.blank),
+            (blank, sign, [self.zeros, self.blank].concat()),
             (Fold::Default, Sign::Create, self.defaults),
-            (Fold::Unknown, Sign::Unknown, self.unknown),
+            (Fold::Unknown, Sign::Unknown, [self.unknown, self.computed].concat()),
         ];
         folds.into_iter().filter(|fold| !fold.2.is_empty()).map(move |(fold, sign, tallies)| {
             let tallies = tallies.into_iter().map(|(_, tally)| tally).collect();

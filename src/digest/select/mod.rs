@@ -132,7 +132,7 @@ impl<'a> Selector<'a> {
             scope.folds_unknown |= depth == 0 && !has_few_unknowns_inside(node);
         }
         if let Some(fold) = self.fold(node, step, scope) {
-            self.tallies.count(fold, &self.path);
+            self.tallies.count(fold, node, &self.path);
         } else {
             let is_cause = node.forces_replacement();
             scope.is_in_cause |= is_cause;

@@ -157,10 +157,10 @@ pub(super) fn likeness(group: &Group<'_>) -> Option<String> {
     Some(join([likeness, shares])).filter(|words| !words.is_empty())
 }
 
-/// Returns the mark of a member that alone has its value in some columns.
+/// Returns the mark of a member that has rare values at some paths.
 pub(super) fn oddity<'p>(paths: impl Iterator<Item = &'p str>) -> String {
     let paths = plural::list(paths);
-    if paths.is_empty() { paths } else { format!("<- no other has this {paths}") }
+    if paths.is_empty() { paths } else { format!("<- unusual {paths}") }
 }
 
 /// Returns `27 replacements and 4 updates`, given how many changes have each action.

@@ -1,9 +1,9 @@
 //! Lines to rows: a chain of lines becomes one path, and what fits goes on one row.
 
-use super::inline;
 use super::row::{Role, Row, WIDTH};
 use super::texts::{self, Spelling, Words};
 use super::wording::{self, UNKNOWN};
+use super::{folds, inline};
 use crate::digest::{Claim, Each, Line, Remark, Rewording, Sign};
 use crate::escape;
 use crate::tree::{Content, Data, Encoding, Scalar, Sides, Text, Value};
@@ -20,8 +20,12 @@ const SHORT_BASE64: usize = 100;
 pub(super) fn rows(lines: &[Line<'_>], is_expanded: bool) -> Vec<Row> {
     let mut layout = Layout { rows: Vec::new(), is_expanded };
     let mut path = String::new();
-    for line in lines {
+    for line in lines.iter().filter(|line| !folds::is_fold(line)) {
         layout.line(line, &mut path, Indent::default());
+    }
+    layout.rows.extend(folds::row(lines));
+    if escape::have_lookalikes(layout.rows.iter().map(Row::text)) {
+        layout.rows.iter_mut().for_each(Row::reveal_selectors);
     }
     layout.rows
 }
@@ -205,9 +209,6 @@ impl Layout {
             Remark::Reworded(rewording) => {
                 return self.rewording(rewording, &wording::remark(remark, line.node), at);
             }
-            Remark::Folded(fold, tallies) => Row::new(at.indent.depth, line.sign)
-                .with(Role::Plain, &wording::fold(*fold, tallies))
-                .with(Role::Note, &wording::folded_names(*fold, tallies)),
             _ => {
                 let role =
                     if *remark == Remark::UnseenDifference { Role::Cause } else { Role::Note };

@@ -26,6 +26,7 @@
 
 mod addresses;
 mod captions;
+mod folds;
 mod headings;
 mod inline;
 mod layout;

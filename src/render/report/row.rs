@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::digest::Sign;
+use crate::escape;
 use crate::span::narrow;
 
 /// The width that rows are fitted to. A value that cannot be split makes its row longer.
@@ -72,6 +73,16 @@ impl Row {
         let mut pieces = self.pieces();
         (pieces.next()?.1.strip_suffix(" = ")? == path).then_some(())?;
         Some(pieces.fold(Self::new(0, self.sign), |row, (role, text)| row.with(role, text)))
+    }
+
+    /// Escapes the variation selectors, which are otherwise left in an emoji.
+    pub(super) fn reveal_selectors(&mut self) {
+        *self = self.pieces().fold(Self::new(self.depth, self.sign), |row, (role, text)| {
+            row.write(role, |out| {
+                out.push_str(text);
+                escape::reveal_selectors(out, out.len() - text.len());
+            })
+        });
     }
 
     pub(super) fn new(depth: usize, sign: Sign) -> Self {

@@ -8,11 +8,13 @@ use unicode_width::UnicodeWidthStr;
 use super::addresses::Template;
 use super::row::{Role, Row};
 use super::{Caption, Member, headings, layout};
-use crate::digest::piece::{self, Piece, is_divisible};
+use crate::digest::piece::{self, Fate, Piece, is_divisible};
 use crate::digest::{self, Line, Sign, gather};
 use crate::tree::Path;
 
-/// A value is the odd one out if, for each that is alone in its column, this many are not.
+/// A value is rare if one member has it, or at most one in this many.
+const MEMBERS_PER_RARE: usize = 10;
+/// Rare values are odd if, for each member that has one, this many have not.
 const COMMON_PER_ODD: usize = 3;
 
 /// The [own rows](Member::rows) of all the members of a group, as a table.
@@ -52,7 +54,7 @@ struct Column {
     head: Head,
     /// The cells, by the position of their member.
     cells: HashMap<usize, Row>,
-    /// Whether every member has a cell, and none of them is hidden or unknown.
+    /// Whether no cell is hidden or unknown.
     is_certain: bool,
 }
 
@@ -66,18 +68,19 @@ impl Table {
         let caption = caption(group, members, &template);
         let labels: Vec<_> = template.labels().collect();
         let margin = 4 * group.depth + labels.iter().map(|it| it.width()).max().unwrap_or_default();
-        let columns = columns(group, width.saturating_sub(margin));
-        let odd: Vec<_> = columns.iter().map(Column::odd_ones).collect();
+        let columns = columns(group);
+        let odd: Vec<_> =
+            columns.iter().map(|it| (it.head.0.clone(), it.odd_ones(members.len()))).collect();
+        let columns = narrowest(columns, width.saturating_sub(margin));
         let entry = |(at, (label, (source, member))): (_, (_, (&digest::Member<'_>, &Member)))| {
             let has_cell = |piece: Piece<'_, '_, '_>| {
                 let head = head(piece);
                 columns.iter().any(|it| it.head == head && it.cells.contains_key(&at))
             };
-            let rest = piece::filter_map(&source.lines, is_divisible, |piece| {
-                (!has_cell(piece)).then(|| piece.line.clone())
-            });
-            let odd_in = columns.iter().zip(&odd).filter(|(_, odd)| odd.binary_search(&at).is_ok());
-            let oddity = headings::oddity(odd_in.map(|(column, _)| column.head.0.as_str()));
+            let mut rest = source.lines.clone();
+            piece::sift(&mut rest, is_divisible, |piece| Fate::goes_if(has_cell(piece)));
+            let odd_in = odd.iter().filter(|(_, odd)| odd.binary_search(&at).is_ok());
+            let oddity = headings::oddity(odd_in.map(|(path, _)| path.as_str()));
             let is_odd = !oddity.is_empty();
             let note = if caption.note.is_empty() { member.note.clone() } else { String::new() };
             let entry = Entry {
@@ -121,13 +124,12 @@ fn caption(group: &digest::Group<'_>, members: &[Member], template: &Template) -
     }
 }
 
-/// Returns a column for each path that most members have a short value at, while there is room.
-fn columns(group: &digest::Group<'_>, mut room: usize) -> Vec<Column> {
+/// Returns a column for each path that most members have a short value at.
+fn columns(group: &digest::Group<'_>) -> Vec<Column> {
     let mut cells = Vec::new();
     for (at, member) in group.members.iter().enumerate() {
-        piece::try_each(&member.lines, is_divisible, |piece| {
+        piece::visit(&member.lines, is_divisible, |piece| {
             cells.push((head(piece), (at, piece.line)));
-            Some(())
         });
     }
     let column = |(head, cells): (Head, Vec<(usize, &Line<'_>)>)| {
@@ -135,15 +137,18 @@ fn columns(group: &digest::Group<'_>, mut room: usize) -> Vec<Column> {
         let is_single = cells.is_sorted_by(|a, b| a.0 < b.0);
         let is_common = cells.len() > 1 && 2 * cells.len() >= group.members.len();
         (is_single && is_common).then_some(())?;
-        let is_certain = cells.len() == group.members.len()
-            && cells
-                .iter()
-                .all(|(_, it)| !it.node.contains_secret() && !it.node.contains_unknown());
+        let is_certain =
+            cells.iter().all(|(_, it)| !it.node.contains_secret() && !it.node.contains_unknown());
         let cells =
             cells.into_iter().map(|(at, it)| Some((at, cell(it)?))).collect::<Option<_>>()?;
         Some(Column { head, cells, is_certain })
     };
-    let mut columns: Vec<_> = gather(cells).into_iter().filter_map(column).enumerate().collect();
+    gather(cells).into_iter().filter_map(column).collect()
+}
+
+/// Returns as many of the columns as there is room for, in their order.
+fn narrowest(columns: Vec<Column>, mut room: usize) -> Vec<Column> {
+    let mut columns: Vec<_> = columns.into_iter().enumerate().collect();
     columns.sort_by_cached_key(|(_, column)| column.width());
     columns.retain(|(_, column)| {
         room.checked_sub(column.width() + Table::GAP).map(|rest| room = rest).is_some()
@@ -175,15 +180,16 @@ impl Column {
         cells.fold("+ ".len() + self.title().text().width(), usize::max)
     }
 
-    /// Returns the sorted positions of the members whose value no other has, if those are few.
-    fn odd_ones(&self) -> Vec<usize> {
-        let values = gather(self.cells.iter().map(|(&at, cell)| (cell.text(), at)));
-        let mut alone: Vec<_> =
-            values.into_iter().filter(|it| it.1.len() == 1).flat_map(|it| it.1).collect();
-        alone.sort_unstable();
-        let common = self.cells.len() - alone.len();
-        let is_last_of_three = (alone.len(), common) == (1, 2);
-        let are_few = is_last_of_three || common >= COMMON_PER_ODD * alone.len();
-        if self.is_certain && are_few { alone } else { Vec::new() }
+    /// Returns the sorted positions of the members that have a rare value or, rarely, none.
+    fn odd_ones(&self, members: usize) -> Vec<usize> {
+        let values = gather((0..members).map(|at| (self.cells.get(&at).map(Row::text), at)));
+        let is_rare = |sharers: &Vec<usize>| sharers.len() <= (members / MEMBERS_PER_RARE).max(1);
+        let mut rare: Vec<_> =
+            values.into_iter().map(|it| it.1).filter(is_rare).flatten().collect();
+        rare.sort_unstable();
+        let common = members - rare.len();
+        let is_last_of_three = (rare.len(), common) == (1, 2);
+        let are_few = is_last_of_three || common >= COMMON_PER_ODD * rare.len();
+        if self.is_certain && are_few { rare } else { Vec::new() }
     }
 }

@@ -66,8 +66,9 @@ fn facing(old: &[&str], new: &[&str], depth: usize, is_expanded: bool, out: &mut
             .split_whitespace()
             .flat_map(str::chars)
             .eq(new.split_whitespace().flat_map(str::chars));
-        let spelling =
-            if is_only_space && old != new { Spelling::VisibleSpace } else { Spelling::Line };
+        // A secret may have changed behind its placeholder.
+        let is_respaced = is_only_space && old != new && !new.contains(Text::PLACEHOLDER);
+        let spelling = if is_respaced { Spelling::VisibleSpace } else { Spelling::Line };
         let start = |sign| Row::new(depth, sign).with(Role::Note, GUTTER);
         let words = Words::new(old, new, spelling, is_expanded);
         // Two such lines face each other only as the exception to a change of white space.
@@ -166,13 +167,7 @@ impl<'a> Words<'a> {
             |line: Row, role, text: &str| line.write(role, |out| spell(text, self.spelling, out));
         line = line.with(roles.0, quote);
         for (at, stretch) in self.stretches.iter().enumerate() {
-            line = line.write(if self.is_similar { roles.1 } else { roles.0 }, |out| {
-                let start = out.len();
-                spell(own(stretch), self.spelling, out);
-                if escape::differ_invisibly(stretch.0, stretch.1) {
-                    escape::reveal_selectors(out, start);
-                }
-            });
+            line = add(line, if self.is_similar { roles.1 } else { roles.0 }, own(stretch));
             let follows_change = !(stretch.0.is_empty() && stretch.1.is_empty());
             let precedes_change = at + 1 < self.stretches.len();
             line = match elide(stretch.2, follows_change, precedes_change).filter(|_| self.elides) {

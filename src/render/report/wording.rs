@@ -2,7 +2,7 @@
 
 use super::row::WIDTH;
 use super::spacing;
-use crate::digest::{Doubts, Each, Fold, Move, Remark, Repeat, Rewording, Size, Tally};
+use crate::digest::{Doubts, Each, Move, Remark, Repeat, Rewording, Size};
 use crate::escape;
 use crate::plural::{self, count};
 use crate::tree::{Edit, Encoding, Hidden, Label, Node, Path, Recoding, Step, Value};
@@ -15,10 +15,6 @@ pub(super) const EACH: &str = "each ";
 /// Stands for the empty path.
 pub(super) const ROOT: &str = "(value)";
 
-/// The most bytes that the names of folded values take.
-const MOST_LISTED: usize = 3 * WIDTH / 2;
-/// The same for defaults, whose fold keeps to one row.
-const MOST_DEFAULTS_LISTED: usize = WIDTH / 3;
 /// A reordering of more elements is only counted.
 const MOST_MOVES: usize = 12;
 
@@ -28,7 +24,11 @@ pub(super) fn remark(remark: &Remark<'_>, node: Node<'_>) -> String {
         Remark::Moved(Move { from, to }) => {
             let scalar = node.after().and_then(Value::scalar).map(|it| format!("{it} "));
             let subject = scalar.filter(|it| it.len() <= WIDTH / 2).unwrap_or_default();
-            return format!("{subject}moves from position {from} to {to}");
+            return if from == to {
+                format!("{subject}stays at position {to}, while others pass it")
+            } else {
+                format!("{subject}moves from position {from} to {to}")
+            };
         }
         Remark::Reordered(moves) => return reordering(moves),
         Remark::Repeat(repeat) => return self::repeat(repeat, node.edit()),
@@ -42,10 +42,8 @@ pub(super) fn remark(remark: &Remark<'_>, node: Node<'_>) -> String {
         Remark::Reworded(Rewording { values, .. }) => {
             return format!(" in {}:", count(values.len(), "value"));
         }
-        Remark::Large { size, .. } => return self::size(*size),
-        Remark::Folded(fold, tallies) => {
-            return self::fold(*fold, tallies) + &folded_names(*fold, tallies);
-        }
+        // These have rows of their own shape.
+        Remark::Large { .. } | Remark::Folded(..) => "",
         Remark::PartlyUnknown => "partly known after apply",
         Remark::Recoded(Recoding::FromJson) => "was json, and no longer parses as json",
         Remark::Recoded(Recoding::ToJson) => "becomes json",
@@ -70,11 +68,15 @@ pub(super) fn remark(remark: &Remark<'_>, node: Node<'_>) -> String {
 }
 
 fn reordering(moves: &[Move]) -> String {
-    let sentence = format!("reordered, {} move", count(moves.len(), "element"));
+    let moved = moves.iter().filter(|it| it.from != it.to).count();
+    let sentence = format!("reordered, {} move", count(moved, "element"));
     if moves.len() > MOST_MOVES {
         return sentence;
     }
-    let moves: Vec<_> = moves.iter().map(|Move { from, to }| format!("{from} to {to}")).collect();
+    let spell = |Move { from, to }: &Move| {
+        if from == to { format!("{to} stays") } else { format!("{from} to {to}") }
+    };
+    let moves: Vec<_> = moves.iter().map(spell).collect();
     format!("{sentence}: position {}", moves.join(", "))
 }
 
@@ -86,7 +88,8 @@ fn elements(each: &Each<'_>) -> String {
         Step::Index { label: Label::Position, .. } => step.index(),
         _ => None,
     };
-    if each.is_all {
+    // Without its keys, `min` and `max` could not be told apart.
+    if each.is_all && !is_keyed {
         return format!("in all {counted}");
     }
     let runs = each.steps.chunk_by(|a, b| position(a).is_some_and(|a| position(b) == Some(a + 1)));
@@ -132,40 +135,6 @@ pub(super) fn size(size: Size) -> String {
         Size::Lines(lines) => count(lines, "line"),
         Size::Characters(characters) => count(characters, "character"),
     }
-}
-
-/// Returns the start of `14 known after apply: endpoint, id, node_pool (12)`.
-pub(super) fn fold(fold: Fold, tallies: &[Tally]) -> String {
-    let what = match fold {
-        Fold::Blank => "null or empty",
-        Fold::Default => "false, 0 or empty by default",
-        Fold::Unknown => "known after apply",
-    };
-    format!("{} {what}: ", total(tallies))
-}
-
-/// Returns the rest of it.
-pub(super) fn folded_names(fold: Fold, mut tallies: &[Tally]) -> String {
-    let room = if fold == Fold::Default { MOST_DEFAULTS_LISTED } else { MOST_LISTED };
-    let mut names = String::new();
-    while let Some((tally, rest)) = tallies.split_first().filter(|_| names.len() <= room) {
-        names.push_str(if names.is_empty() { "" } else { ", " });
-        let paths = tally.paths.iter().map(Path::as_str).collect::<Vec<_>>().join(", ");
-        if tally.count == 1 || tally.count == tally.paths.len() && paths.len() <= WIDTH {
-            names.push_str(&paths);
-        } else {
-            let steps = tally.paths.first().map(Path::steps).unwrap_or_default();
-            let attribute = Path::new(steps.get(..1).unwrap_or_default());
-            names.extend([attribute.as_str(), " (", &tally.count.to_string(), ")"]);
-        }
-        tallies = rest;
-    }
-    names.extend((!tallies.is_empty()).then(|| format!(" and {} more", total(tallies))));
-    names
-}
-
-fn total(tallies: &[Tally]) -> usize {
-    tallies.iter().map(|tally| tally.count).sum()
 }
 
 /// Returns what follows the placeholder of a secret.

@@ -37,13 +37,30 @@ fn a_root_comes_first_and_a_followers_own_edit_stays_in_sight() {
         "    ? 1 known after apply: id",
         "    2 updates follow, wholly or in part:",
         "    ~ demo_vm.plain    through net",
-        "        ? 1 known after apply: net",
+        r#"        ? net = "net-4f7a21c9" -> (known after apply)"#,
         "    ~ demo_db.grown    through net; has a change of its own",
+        r#"        ? net = "net-4f7a21c9" -> (known after apply)"#,
         "        ~ size = 1 -> 2",
-        "        ? 1 known after apply: net",
     ];
     assert_eq!(lines(&network()), expected);
     assert_eq!(review(&network(), Detail::Expanded).matches(NET).count(), 3);
+}
+
+#[test]
+fn beneath_several_roots_each_follower_names_its_own() {
+    let mut world = World::default();
+    for (name, id) in [("a", NET), ("b", "net-90c3e5d1")] {
+        let (net, machine) = (format!("demo_net.{name}"), format!("demo_vm.{name}"));
+        let follower = change(&machine, json!({"net": id}), json!({"net": UNKNOWN}));
+        world = world
+            .declared(replaced(&net, id, ("zone", "a", "b")), json!({"zone": 0}), &[])
+            .declared(follower, json!({"net": format!("{net}.id")}), &[]);
+    }
+    let lines = lines(&world.diff());
+    for name in ["a", "b"] {
+        let root = format!("follows from demo_net.{name}");
+        assert_eq!(lines.iter().filter(|line| line.ends_with(&root)).count(), 1, "{lines:#?}");
+    }
 }
 
 #[test]

@@ -145,7 +145,7 @@ impl Generator<'_> {
         texts.map(Value::from)
     }
 
-    /// Returns a new resource that is mostly `false`, `0` and empty, and adds its configuration.
+    /// Returns a new or replaced resource, mostly `false`, `0` and empty, and adds its configuration.
     fn sparse_create(&mut self, envelope: &mut Value) -> Entry {
         let (mut after, mut expressions) = self.sparse_block();
         let (blocks, written): (Vec<_>, Vec<_>) =
@@ -157,8 +157,11 @@ impl Generator<'_> {
         expressions[key] = written.into_iter().skip(usize::from(is_dynamic)).collect();
         let resource = json!({"address": "demo_thing.new", "expressions": expressions});
         envelope["configuration"]["root_module"]["resources"] = json!([resource]);
-        let mut entry = Entry::new(Section::Resources, "demo_thing.new", Item::null(), item(after));
-        entry.fields["change"]["actions"] = json!(["create"]);
+        let is_replaced = self.choose.one_in(3);
+        let before = if is_replaced { item(self.sparse_block().0) } else { Item::null() };
+        let mut entry = Entry::new(Section::Resources, "demo_thing.new", before, item(after));
+        entry.fields["change"]["actions"] =
+            if is_replaced { json!(["delete", "create"]) } else { json!(["create"]) };
         entry
     }
 
