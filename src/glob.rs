@@ -115,8 +115,9 @@ impl Reached<'_> {
     /// Like [`Self::read`], with each wildcard standing only for itself.
     pub(crate) fn read_as_written(&mut self, c: char) {
         for place in std::mem::take(&mut self.places) {
-            let next = self.globs.get(place).and_then(|prefix| prefix.followed_by(c));
-            next.into_iter().for_each(|place| self.reach(place));
+            if let Some(next) = self.globs.get(place).and_then(|prefix| prefix.followed_by(c)) {
+                self.reach(next);
+            }
         }
     }
 

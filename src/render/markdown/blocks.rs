@@ -70,7 +70,7 @@ pub(super) fn notice(
     }
     write!(out, "\n> **{}**", notice.severity.label())?;
     match label {
-        Some(words @ "each plan") => write!(out, " in {words}")?,
+        Some(report::EACH_PLAN) => write!(out, " in {}", report::EACH_PLAN)?,
         Some(names) => out.write_str(" in ").and_then(|()| code(out, Within::Markdown, names))?,
         None => {}
     }

@@ -50,6 +50,9 @@ use crate::digest::{self, Claim, Detail, Digest, Notice, Severity, Topic};
 use crate::tree::{Action, Step, Summary};
 use crate::{escape, parallel};
 
+/// Stands for the labels of all the plans.
+pub(super) const EACH_PLAN: &str = "each plan";
+
 /// One or several plans, ready to be written out.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -168,7 +171,7 @@ impl Report {
             plans.dedup();
             let labels = match report.plans.len() {
                 1 => None,
-                all if all == plans.len() => Some("each plan".to_owned()),
+                all if all == plans.len() => Some(EACH_PLAN.to_owned()),
                 _ => Some(report.labels(&plans)),
             };
             report.notices.push((labels, notice.clone()));

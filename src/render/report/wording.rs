@@ -68,8 +68,8 @@ pub(super) fn remark(remark: &Remark<'_>, node: Node<'_>) -> String {
 }
 
 fn reordering(moves: &[Move]) -> String {
-    let moved = moves.iter().filter(|it| it.from != it.to).count();
-    let sentence = format!("reordered, {} move", count(moved, "element"));
+    let elements = moves.iter().filter(|it| it.from != it.to).count();
+    let sentence = format!("reordered, {} move", count(elements, "element"));
     if moves.len() > MOST_MOVES {
         return sentence;
     }

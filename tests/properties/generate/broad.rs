@@ -158,7 +158,10 @@ impl Generator<'_> {
         let resource = json!({"address": "demo_thing.new", "expressions": expressions});
         envelope["configuration"]["root_module"]["resources"] = json!([resource]);
         let is_replaced = self.choose.one_in(3);
-        let before = if is_replaced { item(self.sparse_block().0) } else { Item::null() };
+        let before = if is_replaced { item(after.clone()) } else { Item::null() };
+        for value in after.as_object_mut().unwrap().values_mut().filter(|_| is_replaced) {
+            *value = self.choose.among(&[value.take(), Value::Null]);
+        }
         let mut entry = Entry::new(Section::Resources, "demo_thing.new", before, item(after));
         entry.fields["change"]["actions"] =
             if is_replaced { json!(["delete", "create"]) } else { json!(["create"]) };
