@@ -8,7 +8,7 @@ use super::pairing::{self, Pair, Pairing};
 use crate::input::value::{Kind, Value};
 use crate::tree::{Edit, Shape, Syntax};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Dialect {
     /// Every value is taken as it stands.
     Review,
@@ -17,7 +17,7 @@ pub(super) enum Dialect {
 
 /// How a declared `""` is read. To the legacy SDK it is null, and Terraform guesses from the
 /// schema whether a provider uses that.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Blanks {
     /// As null.
     Null,

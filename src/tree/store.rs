@@ -197,6 +197,12 @@ impl Tree {
         }
     }
 
+    /// Adds a copy of a node that has been closed, with all that is beneath it.
+    pub(crate) fn repeat(&mut self, slot: Slot) {
+        let size = self.node(slot).record().size as usize;
+        self.records.extend_from_within(slot.0..slot.0 + size);
+    }
+
     /// Returns a node that has been closed.
     pub(crate) fn node(&self, slot: Slot) -> Node<'_> {
         Node::first_of(self.records.get(slot.0..).unwrap_or_default(), &self.text)

@@ -6,6 +6,28 @@ use serde_json::json;
 use crate::support::{attributes, create, diff_of, every_format, outline, update};
 
 #[test]
+fn a_large_value_that_recurs_is_diffed_by_what_it_is_at_each_place() {
+    let large = |last: &str| json!({"text": "x".repeat(300), "z": last});
+    let at = |key: &str, last| json!({key: large(last)});
+    let before = json!({
+        "a": at("k", "old"), "b": at("k", "old"), "c": at("k", "old"), "d": at("k", "odd"),
+        "e": at("j", "old"), "f": at("k", "old"),
+    });
+    let mut after = before.clone();
+    for name in ["a", "b", "d", "f"] {
+        after[name] = at("k", "new");
+    }
+    after["e"] = at("j", "new");
+    let edit = |path, old| format!(r#"~ {path}.z = "{old}" -> "new""#);
+    let edits = [("a.k", "old"), ("b.k", "old"), ("d.k", "odd"), ("e.j", "old"), ("f.k", "old")];
+    assert_eq!(update(before, after).plan().outline(), edits.map(|(path, old)| edit(path, old)));
+
+    let twice = json!({"a": at("k", "q"), "b": at("k", "q")});
+    let diff = create(twice).marks(json!({"b": {"k": {"z": true}}})).plan().diff();
+    assert!(diff.resources[0].root().get("b").unwrap().contains_secret());
+}
+
+#[test]
 fn numbers_are_compared_and_printed_digit_for_digit() {
     let cases = [
         ("9007199254740992", "9007199254740993"),

@@ -8,13 +8,12 @@ use crate::differ::pairing::{Pair, Pairing};
 use crate::differ::paths::Paths;
 use crate::input::value::Kind;
 use crate::tree::store::{Body, Flags, Slot};
-use crate::tree::{Edit, Label, Node, Shape, Step};
+use crate::tree::{Edit, Label, Node, Shape};
 
 impl Walk<'_> {
     pub(super) fn object(&mut self, cursor: &Cursor<'_>) -> Outcome {
         for mut member in cursor.members() {
-            let dialect = self.dialect.of_member(cursor, &member);
-            self.node_in(dialect, Step::Key(member.key), &mut member, Flags::NONE);
+            self.member(cursor, &mut member);
         }
         (cursor.presence(), Body::Collection(cursor.expects.shape(Kind::Object)))
     }

@@ -4,6 +4,7 @@ mod collections;
 mod documents;
 mod hiding;
 mod parts;
+mod precedents;
 mod scalars;
 
 use super::cursor::{Cursor, Fit, present};
@@ -35,6 +36,7 @@ pub(super) struct Walk<'a> {
     open: Vec<Slot>,
     /// What is left for the documents in the string that the walk is inside, if it is in one.
     allowance: Option<Allowance>,
+    precedents: precedents::Precedents,
     pub(super) tree: Tree,
     pub(super) anomalies: Vec<Anomaly>,
     /// How many anomalies had a long address or path.
@@ -52,6 +54,7 @@ impl<'a> Walk<'a> {
             address,
             open: Vec::new(),
             allowance: None,
+            precedents: precedents::Precedents::default(),
             tree: Tree::default(),
             anomalies: Vec::new(),
             long_anomalies: 0,

@@ -68,6 +68,13 @@ pub(crate) struct Value<'a> {
     cell: &'a Cell,
 }
 
+/// Where a value is spelled in memory. It borrows nothing, and holds while its document lives.
+#[derive(Clone, Copy)]
+pub(crate) struct Spelling {
+    document: usize,
+    source: Span,
+}
+
 impl<'s> Document<'s> {
     /// Makes a document of one string.
     pub(crate) fn string(text: &'s str) -> Self {
@@ -192,6 +199,17 @@ impl<'a> Value<'a> {
         self.document.is_context_free
             && other.document.is_context_free
             && self.resolve(self.cell.source) == other.resolve(other.cell.source)
+    }
+
+    pub(crate) fn spelling(self) -> Spelling {
+        Spelling { document: self.document.source.as_ptr().addr(), source: self.cell.source }
+    }
+
+    /// Like [`Self::is_spelled_like`], for an earlier value of the same document.
+    pub(crate) fn repeats(self, earlier: Spelling) -> bool {
+        self.document.is_context_free
+            && self.spelling().document == earlier.document
+            && self.resolve(self.cell.source) == self.resolve(earlier.source)
     }
 
     fn cells(self) -> &'a [Cell] {

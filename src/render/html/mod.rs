@@ -22,7 +22,7 @@ use crate::parallel;
 use entries::Section;
 
 /// So many cards are rendered side by side. More would only hold more of the page in memory.
-const BATCH: usize = 16;
+const BATCH: usize = 8;
 
 /// Writes a digest as one self-contained HTML page, on which to search, filter and tick off
 /// changes.
