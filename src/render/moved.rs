@@ -45,9 +45,9 @@ pub fn moved(diff: &Diff, label: Option<&str>, out: impl Write) -> io::Result<()
             text += &comment("Terraform needs this for a block below to work.");
         }
         for rename in renames {
-            let (secrets, others): (Vec<_>, Vec<_>) =
-                rename.differences().partition(Difference::is_hidden);
-            for (verb, differences) in [("differs", others), ("may differ", secrets)] {
+            let (certain, others): (Vec<_>, Vec<_>) =
+                rename.differences().partition(Difference::is_certain);
+            for (verb, differences) in [("differs", certain), ("may differ", others)] {
                 let paths: Vec<_> = differences.iter().map(|it| it.path.as_str()).collect();
                 if !paths.is_empty() {
                     text += &comment(&format!("{} {verb} in {}.", rename.to, paths.join(", ")));

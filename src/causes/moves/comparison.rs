@@ -24,8 +24,9 @@ impl<'a> Mismatch<'a> {
         self.new.is_some_and(|new| new.node().contains_unknown())
     }
 
+    /// Returns whether both sides hold a secret, so that nothing says whether they differ.
     pub(super) fn is_hidden(&self) -> bool {
-        are_hidden([self.old, self.new])
+        [self.old, self.new].iter().all(|side| side.is_some_and(|it| it.node().contains_secret()))
     }
 
     pub(super) fn old_texts(&self) -> Vec<&'a str> {
@@ -47,11 +48,6 @@ impl<'a> Mismatch<'a> {
             || keys.len() <= 3 && keys.last().is_some_and(is_scope) && self.new.is_some()
             || self.old_word().is_some_and(|text| is_id(text) || old.is_known_by(text))
     }
-}
-
-/// Returns whether both sides hold a secret, so that nothing says whether they differ.
-pub(super) fn are_hidden(sides: [Option<Value<'_>>; 2]) -> bool {
-    sides.iter().all(|side| side.is_some_and(|it| it.node().contains_secret()))
 }
 
 /// Returns the mismatches in the order of their paths. What is blank counts as not set.

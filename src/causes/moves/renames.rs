@@ -5,7 +5,6 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use super::comparison::are_hidden;
 use super::object::Group;
 use super::{Move, Shift, cover, matching};
 use crate::causes::changes::{Changes, Item};
@@ -44,9 +43,9 @@ pub struct Difference<'a> {
 }
 
 impl Difference<'_> {
-    /// Returns whether both sides hold a secret, so that nothing says whether they differ.
-    pub fn is_hidden(&self) -> bool {
-        are_hidden([self.before, self.after])
+    /// Returns false if a side is hidden or unknown, so that the two may be equal after all.
+    pub fn is_certain(&self) -> bool {
+        self.before.into_iter().chain(self.after).all(Value::is_certain)
     }
 }
 

@@ -131,7 +131,7 @@ fn differences(group: &digest::Group<'_>) -> Option<String> {
         Note::RenamedFrom { differences, .. } => differences.as_slice(),
         _ => &[],
     });
-    let paths: IndexSet<_> = all.filter(|it| !it.is_hidden()).map(|it| it.path.as_str()).collect();
+    let paths: IndexSet<_> = all.filter(|it| it.is_certain()).map(|it| it.path.as_str()).collect();
     let named = paths.iter().take(MOST_DIFFERENCES).map(|path| escape::line(path).into_owned());
     let more = (paths.len() > MOST_DIFFERENCES).then(|| "more".to_owned());
     (!paths.is_empty())

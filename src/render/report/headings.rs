@@ -240,9 +240,7 @@ fn difference(difference: &Difference<'_>) -> String {
     };
     match spell(before).zip(spell(after)) {
         Some((old, new)) if old != new => format!("{path} = {old} -> {new}"),
-        _ if [before, after].into_iter().flatten().all(|it| it.is_certain()) => {
-            format!("{path} differs")
-        }
+        _ if difference.is_certain() => format!("{path} differs"),
         _ => format!("{path} may differ"),
     }
 }
