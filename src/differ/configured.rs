@@ -28,7 +28,7 @@ pub(super) fn flag(
         let expressions = arguments().into_iter().collect();
         flag_unknowns(tree, Slot::ROOT, &Origin { expressions, schema, is_computable: true });
     }
-    if may_gain_a_default(tree.root(), true)
+    if may_gain_a_default(tree.root())
         && let Some(arguments) = arguments()
     {
         flag_defaults(tree, Slot::ROOT, &[arguments]);
@@ -57,14 +57,12 @@ fn is_block(expression: &Expression) -> bool {
     matches!(expression, Expression::Members(all) if !all.is_empty())
 }
 
-/// An unknown attribute of the root is folded whoever sets it.
-fn may_gain_a_default(node: Node<'_>, is_root: bool) -> bool {
+fn may_gain_a_default(node: Node<'_>) -> bool {
     let is_new = node.edit() == Edit::Create;
     (is_new || node.edit() == Edit::Update)
         && node.shape().is_some()
         && node.children().any(|child| {
-            is_new && (is_zero(child) || !is_root && is_unknown(child))
-                || may_gain_a_default(child, false)
+            is_new && (is_zero(child) || is_unknown(child)) || may_gain_a_default(child)
         })
 }
 

@@ -8,7 +8,7 @@ use foldhash::fast::FixedState;
 use super::gather::numbered;
 use super::part::Head;
 use super::piece::{self, is_divisible};
-use super::{Claim, Line, Remark};
+use super::{Claim, Line};
 
 /// A change with more pieces is read by itself: its differences would be scattered too widely.
 const MOST_PIECES: usize = 400;
@@ -46,10 +46,14 @@ struct Sketch {
 
 impl Sketch {
     fn new(lines: &[Line<'_>]) -> Option<Self> {
-        let (mut places, mut pieces) = (Vec::new(), Vec::new());
+        let mut room = MOST_PIECES;
         piece::try_visit(lines, is_divisible, |piece| {
-            if matches!(piece.line.remark(), Some(Remark::Folded(..))) {
-                return Some(());
+            room.checked_sub(usize::from(!piece.line.is_fold())).map(|rest| room = rest)
+        })?;
+        let (mut places, mut pieces) = (Vec::new(), Vec::new());
+        piece::visit(lines, is_divisible, |piece| {
+            if piece.line.is_fold() {
+                return;
             }
             let mut hasher = FixedState::default().build_hasher();
             piece.steps().for_each(|step| step.hash(&mut hasher));
@@ -60,8 +64,7 @@ impl Sketch {
             let is_text = matches!(piece.line.claim, Claim::Text(_));
             places.push(if is_text { hasher.finish() } else { place });
             pieces.push(hasher.finish());
-            (pieces.len() <= MOST_PIECES).then_some(())
-        })?;
+        });
         places.sort_unstable();
         pieces.sort_unstable();
         (!pieces.is_empty()).then_some(Self { places, pieces })

@@ -26,7 +26,7 @@ pub(super) fn fold_ids<'a>(listing: &Listing<'a>, lines: &mut Vec<Line<'a>>) {
         tallies.extend(is_id(piece).then(|| Tally { count: 1, paths: vec![piece.path()] }));
     });
     // One id takes no more room than a fold of its own would.
-    let has_fold = lines.iter().any(|it| matches!(it.remark(), Some(Remark::Folded(..))));
+    let has_fold = lines.iter().any(Line::is_fold);
     if has_repeat || tallies.is_empty() || tallies.len() == 1 && !has_fold {
         return;
     }

@@ -8,9 +8,6 @@ use super::{Doubts, Line, Note, Part, Settings, Topic, alike, note};
 use crate::address::segments;
 use crate::tree::{Action, Change, Content, Edit, Node, Path};
 
-/// More addresses than this with equal lines stay a group of their own, and fill no table.
-const MOST_EQUAL: usize = 2;
-
 /// Addresses that have one action, and equal or nearly equal lines.
 ///
 /// The change of a member is told by the group's [`parts`](Self::parts), by what the group
@@ -95,7 +92,8 @@ fn clusters<'a>(equals: Vec<Equals<'a>>, entries: &[Entry<'_, 'a>]) -> Vec<Vec<E
     let sorts = equals.into_iter().enumerate().map(|(at, (body, positions))| {
         let change = positions.first().and_then(|&at| entries.get(at)).map(|it| it.first.change);
         let sort = change.map(|it| (&it.action, &it.mode, &it.type_name));
-        let is_apart = positions.len() > MOST_EQUAL || plain_lines(&body).is_none();
+        // In a table each takes a row. By themselves, they take one for all and one for each line.
+        let is_apart = plain_lines(&body).is_none_or(|lines| positions.len() > 1 + lines.len());
         ((sort, is_apart.then_some(at)), Some((body, positions)))
     });
     let mut clusters = Vec::<Vec<Equals<'a>>>::new();

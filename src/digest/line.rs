@@ -222,6 +222,11 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// Returns whether this line only counts values.
+    pub(crate) fn is_fold(&self) -> bool {
+        matches!(self.remark(), Some(Remark::Folded(..)))
+    }
+
     /// Calls `visitor` with the path to this line and to each inside it, outer lines first.
     pub fn visit(&self, mut visitor: impl FnMut(&[Step<'a>], &Self)) {
         self.visit_from(&mut Vec::new(), &mut visitor);

@@ -58,6 +58,18 @@ fn a_value_is_odd_though_two_have_it_or_it_is_missing_or_too_wide_for_a_column()
 }
 
 #[test]
+fn a_few_equal_changes_join_the_table_of_their_like() {
+    let grant = |at: usize| {
+        let role = if at == 4 { "admin" } else { "push" };
+        create(json!({"site": "shop", "repository": at / 3, "role": role}))
+            .at(&format!("demo_grant.all[{at}]"))
+    };
+    let lines = folded((0..12).map(grant));
+    assert_eq!(lines[0], "+ demo_grant.all[…]    12 alike");
+    assert!(lines[3].starts_with("    [4]") && lines[3].ends_with("unusual role"), "{lines:#?}");
+}
+
+#[test]
 fn creates_share_their_tags_though_another_attribute_repeats_them() {
     let tags = json!({"team": "red", "env": "prod"});
     let values = |at| json!({"region": "eu", "tags": tags, "tags_all": tags, "size": at});

@@ -8,14 +8,10 @@ use crate::tree::Path;
 const ROOM: usize = 100;
 const SEPARATOR: &str = "; ";
 
-pub(super) fn is_fold(line: &Line<'_>) -> bool {
-    matches!(line.remark(), Some(Remark::Folded(..)))
-}
-
 /// Returns the folds among `lines` as one row, such as
 /// `~ 1 null or empty: tags; 14 known after apply: id, node_pool (12) and 1 more`.
 pub(super) fn row(lines: &[Line<'_>]) -> Option<Row> {
-    let sign = lines.iter().find(|line| is_fold(line))?.sign;
+    let sign = lines.iter().find(|line| line.is_fold())?.sign;
     let folds = lines.iter().filter_map(|line| match line.remark()? {
         Remark::Folded(fold, tallies) => Some((heading(*fold, tallies), tallies)),
         _ => None,

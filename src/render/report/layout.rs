@@ -20,7 +20,7 @@ const SHORT_BASE64: usize = 100;
 pub(super) fn rows(lines: &[Line<'_>], is_expanded: bool) -> Vec<Row> {
     let mut layout = Layout { rows: Vec::new(), is_expanded };
     let mut path = String::new();
-    for line in lines.iter().filter(|line| !folds::is_fold(line)) {
+    for line in lines.iter().filter(|line| !line.is_fold()) {
         layout.line(line, &mut path, Indent::default());
     }
     layout.rows.extend(folds::row(lines));
