@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::piece::Fate;
 use super::{Claim, Line, Remark, Sign, edits};
+use crate::limits::LONG_PATH_BYTES;
 use crate::tree::{Content, Node, Path, Scalar, Sides};
 
 /// Fewer values are each shown with the old one.
@@ -38,7 +39,9 @@ pub(super) fn fold<'a>(lines: &mut Vec<Line<'a>>, root: Node<'a>) {
     edits::visit(lines, |edit| {
         candidates.push(foldable(edit.line).filter(|(_, new)| new.len() <= ROW).and_then(
             |(old, new)| {
-                let (words, path) = (replaced(old, new)?, edit.path());
+                let (words, steps) = (replaced(old, new)?, edit.steps().collect::<Vec<_>>());
+                // Each value is listed with its whole path, which must not repeat a long key.
+                let path = (Path::weigh(&steps) <= LONG_PATH_BYTES).then(|| Path::new(&steps))?;
                 let length = path.as_str().len() + new.len();
                 let saves_rows = 2 * length <= ROW || length + old.len() > ROW;
                 *counts.entry(words).or_default() += usize::from(saves_rows);
