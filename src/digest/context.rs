@@ -53,7 +53,7 @@ impl<'a> Siblings<'a> {
             lines.extend(self.unique_scalar(element).filter(is_new));
             lines.sort_by_key(|line| line.step().key());
         }
-        let claim = (!lines.is_empty()).then_some(Claim::Inside { lines, is_whole: false })?;
+        let claim = (!lines.is_empty()).then(|| Claim::inside(lines, false))?;
         Some(Line::new(element, Sign::Context, claim))
     }
 
@@ -71,7 +71,7 @@ impl<'a> Siblings<'a> {
         let scalar = Line::new(chain.pop()?, Sign::Context, Claim::Value);
         Some(chain.into_iter().rfold(scalar, |inner, node| {
             let is_whole = node.children().nth(1).is_none() && !node.contains_ignored();
-            Line::new(node, Sign::Context, Claim::Inside { lines: vec![inner], is_whole })
+            Line::new(node, Sign::Context, Claim::inside(vec![inner], is_whole))
         }))
     }
 }
@@ -150,5 +150,5 @@ fn whole(node: Node<'_>, sign: Sign) -> Line<'_> {
     let is_shown = |member: &Node<'_>| !shape.is_keyed() || !is_blank(*member);
     let is_whole = node.children().all(|member| is_shown(&member) || member.is_null());
     let lines = node.children().filter(is_shown).map(|member| whole(member, sign)).collect();
-    Line::new(node, sign, Claim::Inside { lines, is_whole })
+    Line::new(node, sign, Claim::inside(lines, is_whole))
 }

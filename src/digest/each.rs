@@ -43,6 +43,7 @@ pub(super) fn fold(lines: &mut Vec<Line<'_>>) {
     for (at, line) in lines.iter_mut().enumerate().filter(|(_, it)| it.sign == Sign::Update) {
         let (node, is_cause) = (line.node, line.is_cause);
         let Claim::Inside { lines: inside, .. } = &mut line.claim else { continue };
+        let inside = inside.to_mut();
         fold(inside);
         if inside.iter().filter(|it| it.sign == Sign::Update).nth(LEAST_ELEMENTS - 1).is_none()
             || node.shape().is_none()
@@ -212,6 +213,7 @@ fn each<'a>(lines: &[Line<'a>], shared: &[Found], total: usize) -> Option<Each<'
 /// What the first element keeps, the others may not have.
 fn drop_context(line: &mut Line<'_>) {
     if let Claim::Inside { lines, .. } = &mut line.claim {
+        let lines = lines.to_mut();
         lines.retain(|line| line.sign != Sign::Context || line.node.shape().is_none());
         lines.iter_mut().for_each(drop_context);
     }

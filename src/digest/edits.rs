@@ -18,7 +18,7 @@ pub(super) fn sift<'a>(lines: &mut Vec<Line<'a>>, mut fate: impl FnMut(&Line<'a>
     fn prune(lines: &mut Vec<Line<'_>>) {
         lines.retain_mut(|line| match (is_branch(line), &mut line.claim) {
             (true, Claim::Inside { lines, .. }) => {
-                prune(lines);
+                prune(lines.to_mut());
                 !lines.is_empty()
             }
             _ => true,

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{Each, Rewording, Spacing};
+use super::{Each, Lines, Rewording, Spacing};
 use crate::tree::{
     Content, Data, Edit, Encoding, Hidden, Node, Path, Recoding, Scalar, Shape, Sides, Step, Value,
 };
@@ -14,7 +14,7 @@ use crate::tree::{
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Line<'a> {
-    /// The node, which has the two sides.
+    /// The node, which has the two sides. Where a value recurs, it may be an equal one.
     pub node: Node<'a>,
     /// What happens to it.
     pub sign: Sign,
@@ -50,7 +50,7 @@ pub enum Claim<'a> {
     /// of kind.
     Inside {
         /// The lines, of which one node may have several.
-        lines: Vec<Line<'a>>,
+        lines: Lines<'a>,
         /// Whether they spell out a whole value, apart from what is not set.
         is_whole: bool,
     },
@@ -199,6 +199,12 @@ pub struct Tally {
     pub paths: Vec<Path>,
 }
 
+impl<'a> Claim<'a> {
+    pub(super) fn inside(lines: Vec<Line<'a>>, is_whole: bool) -> Self {
+        Self::Inside { lines: lines.into(), is_whole }
+    }
+}
+
 impl<'a> Line<'a> {
     /// Returns how the node is reached from that of the line around it. A line about a root has
     /// [`Step::Whole`].
@@ -252,7 +258,7 @@ impl<'a> Line<'a> {
 
     /// Returns this line with only some of what it has inside.
     pub(super) fn around(&self, lines: Vec<Self>) -> Self {
-        Self { claim: Claim::Inside { lines, is_whole: false }, ..*self }
+        Self { claim: Claim::inside(lines, false), ..*self }
     }
 
     /// Returns all that the line says, apart from where and whether it is a cause.

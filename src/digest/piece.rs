@@ -122,7 +122,7 @@ pub(crate) fn sift<'a>(
             let outer = divides(line).then(|| line.around(Vec::new()));
             if let (Some(outer), Claim::Inside { lines, is_whole }) = (outer, &mut line.claim) {
                 around.push(outer);
-                let is_untouched = descend(lines, around, divides, fate);
+                let is_untouched = descend(lines.to_mut(), around, divides, fate);
                 around.pop();
                 *is_whole &= is_untouched;
                 all_stay &= is_untouched;

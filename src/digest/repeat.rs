@@ -75,11 +75,8 @@ fn sample(line: &Line<'_>, path: u64, samples: &mut Vec<u64>) {
 
 /// Returns how `line` repeats `original` and what it has besides, if they have enough in common.
 fn as_repeat<'a>(line: &Line<'a>, original: &Line<'a>) -> Option<(Repeat<'a>, Option<Line<'a>>)> {
-    fn size(line: &Line<'_>) -> usize {
-        1 + line.inside().iter().map(size).sum::<usize>()
-    }
-
-    let mut overlap = Overlap { budget: SHARED_PER_MISSED * size(line), ..Overlap::default() };
+    let mut overlap =
+        Overlap { budget: SHARED_PER_MISSED * (1 + size(line).lines), ..Overlap::default() };
     let rest = overlap.subtract(line, original);
     let Overlap { shared, mut exceptions, mut doubts, budget, .. } = overlap;
     // What is counted or ignored has no line to compare.
@@ -98,6 +95,25 @@ fn as_repeat<'a>(line: &Line<'a>, original: &Line<'a>) -> Option<(Repeat<'a>, Op
     let is_longer = rest.is_some() && line.sign == Sign::Create && fits_a_row(line.node);
     let original = original.step().key().filter(|_| !is_longer)?;
     Some((Repeat { original, exceptions, has_more: rest.is_some(), doubts }, rest))
+}
+
+/// How much is inside a line.
+#[derive(Default)]
+struct Size {
+    lines: usize,
+    /// The lines that give a value.
+    values: usize,
+}
+
+fn size(line: &Line<'_>) -> Size {
+    line.inside().iter().fold(Size::default(), |total, line| {
+        let Size { lines, values } = size(line);
+        let is_value = lines == 0 && line.remark().is_none();
+        Size {
+            lines: total.lines + 1 + lines,
+            values: total.values + values + usize::from(is_value),
+        }
+    })
 }
 
 /// How a line of the repeat stands to the original's line in the same place.
@@ -132,6 +148,13 @@ fn relate(repeat: &Line<'_>, original: &Line<'_>) -> Relation {
     } else {
         Relation::Different
     }
+}
+
+/// Returns whether two new values share their lines, which then need no comparing.
+fn is_plain_copy(repeat: &Line<'_>, original: &Line<'_>) -> bool {
+    std::ptr::eq(repeat.inside(), original.inside())
+        && repeat.sign == Sign::Create
+        && !repeat.node.contains_secret()
 }
 
 /// Returns whether a change of white space is told alike for two different texts.
@@ -179,6 +202,11 @@ impl<'a> Overlap<'a> {
         let mut rest = Rest::Nothing;
         match relate(repeat, original) {
             Relation::Different => return self.except(),
+            Relation::Nested if is_plain_copy(repeat, original) => {
+                let Size { lines, values } = size(repeat);
+                self.budget = self.budget.saturating_sub(lines);
+                self.shared += values;
+            }
             Relation::Nested => rest = self.subtract_inside(repeat.inside(), original.inside()),
             Relation::Covers => {
                 self.doubts.add(repeat.node);

@@ -203,6 +203,16 @@ impl<'a> Node<'a> {
         self.has(Flags::IGNORED)
     }
 
+    /// Returns whether this member is a copy of another, or another is of it.
+    pub(crate) fn is_copied(self) -> bool {
+        self.has(Flags::COPIED)
+    }
+
+    /// Returns whether it is still just like `original`. A filter may have marked only one.
+    pub(crate) fn is_copy_of(self, original: Self) -> bool {
+        std::ptr::eq(self.text, original.text) && self.records == original.records
+    }
+
     pub(super) fn all_children(self) -> Children<'a> {
         Children { skips_ignored: false, ..self.children() }
     }

@@ -22,7 +22,7 @@ pub(crate) struct Tree {
 /// A shorter string is cheaper to store again than to look up.
 const SHARED_FROM: usize = 32;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Record {
     link: Link,
     /// The number of records in this subtree, so the distance to the next sibling.
@@ -35,7 +35,7 @@ pub(super) struct Record {
 }
 
 /// A [`Step`] in the pool.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Link {
     Whole,
     Key(Span),
@@ -45,7 +45,7 @@ enum Link {
 
 const NO_INDEX: u32 = u32::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Body {
     Scalar(Sides<Stored>),
     Lines(Sides<Stored>),
@@ -60,7 +60,7 @@ pub(crate) enum Body {
 }
 
 /// A scalar in the pool.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Stored {
     pub(super) span: Span,
     pub(super) kind: ValueKind,
@@ -95,6 +95,7 @@ impl Flags {
     pub(super) const HAS_IGNORED: Self = Self(1 << 11);
     pub(crate) const CONFIGURED: Self = Self(1 << 12);
     pub(crate) const UNCONFIGURED: Self = Self(1 << 13);
+    pub(super) const COPIED: Self = Self(1 << 14);
     const INHERITED: u16 = Self::HAS_CAUSE.0 | Self::HAS_UNKNOWN.0 | Self::HAS_SECRET.0;
 
     #[must_use]
@@ -199,6 +200,7 @@ impl Tree {
 
     /// Adds a copy of a node that has been closed, with all that is beneath it.
     pub(crate) fn repeat(&mut self, slot: Slot) {
+        self.flag(slot, Flags::COPIED);
         let size = self.node(slot).record().size as usize;
         self.records.extend_from_within(slot.0..slot.0 + size);
     }

@@ -36,7 +36,7 @@ impl<'a> Selector<'a> {
         // needs a line for the label of a cause.
         let is_left_to_fold = node.contains_unknown() && !node.forces_replacement();
         let is_told = !lines.is_empty() || is_one_sided(node) && !is_left_to_fold;
-        is_told.then_some(Claim::Inside { lines, is_whole })
+        is_told.then(|| Claim::inside(lines, is_whole))
     }
 
     /// Adds the lines of an object's members, and returns whether each that is set has one.

@@ -37,7 +37,7 @@ impl<'a> Selector<'a> {
             out.extend(as_written(text).map(|claim| Line::new(node, Sign::Update, claim)));
         }
         let is_whole = is_one_sided(node) && !node.contains_ignored();
-        (!lines.is_empty()).then_some(Claim::Inside { lines, is_whole })
+        (!lines.is_empty()).then(|| Claim::inside(lines, is_whole))
     }
 }
 

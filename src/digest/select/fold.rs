@@ -61,6 +61,7 @@ pub(super) fn has_few_unknowns_inside(attribute: Node<'_>) -> bool {
 /// The folded values of one change, each tally beside the attribute that it is of.
 #[derive(Default)]
 pub(super) struct Tallies<'a> {
+    total: usize,
     blank: Vec<(Option<Step<'a>>, Tally)>,
     zeros: Vec<(Option<Step<'a>>, Tally)>,
     defaults: Vec<(Option<Step<'a>>, Tally)>,
@@ -78,6 +79,7 @@ impl<'a> Tallies<'a> {
             Fold::Unknown if path.len() == 1 && node.is_unconfigured() => &mut self.computed,
             Fold::Unknown => &mut self.unknown,
         };
+        self.total += 1;
         let attribute = path.first().copied();
         match tallies.last_mut() {
             Some((last, tally)) if *last == attribute => {
@@ -86,6 +88,10 @@ impl<'a> Tallies<'a> {
             }
             _ => tallies.push((attribute, Tally { count: 1, paths: vec![Path::new(path)] })),
         }
+    }
+
+    pub(super) fn total(&self) -> usize {
+        self.total
     }
 
     pub(super) fn unknown(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Gives a line to each node that is worth one, and counts the rest.
 
 mod collections;
+mod copies;
 mod documents;
 mod fold;
 mod texts;
@@ -75,10 +76,11 @@ struct Selector<'a> {
     shows_defaults: bool,
     path: Vec<Step<'a>>,
     tallies: Tallies<'a>,
+    originals: copies::Originals<'a>,
 }
 
 /// What a node inherits from those around it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 struct Scope {
     /// In a document, null and empty are what the author wrote, and no provider's noise.
@@ -104,6 +106,7 @@ impl<'a> Selector<'a> {
     fn root(&mut self, root: Node<'a>) -> Vec<Line<'a>> {
         let mut lines = Vec::new();
         self.select(root, Scope::default(), &mut lines);
+        self.originals.clear();
         // An output that is empty or gone is one value, and a resource never is.
         let is_resource = root.syntax() == Syntax::Block;
         let has_members = root.shape().is_some() && root.edit() != Edit::Delete;
@@ -113,10 +116,10 @@ impl<'a> Selector<'a> {
             }
             _ => false,
         };
-        if let Some(Line { claim: Claim::Inside { lines: members, .. }, .. }) =
+        if let Some(Line { claim: Claim::Inside { lines: mut members, .. }, .. }) =
             lines.pop_if(is_opened)
         {
-            lines.extend(members);
+            lines.append(members.to_mut());
         }
         lines
     }
@@ -176,6 +179,7 @@ impl<'a> Selector<'a> {
             Content::Collection(_) if node.step() == Step::Document(Encoding::Parts) => {
                 self.parts(node, scope)?
             }
+            Content::Collection(shape) if node.is_copied() => self.copy(node, shape, scope, out)?,
             Content::Collection(shape) => self.collection(node, shape, scope, out)?,
             Content::Embedded { .. } => self.document(node, scope, out)?,
             Content::Retyped { before, after } => self.retyped(before, after, scope),
@@ -213,7 +217,7 @@ impl<'a> Selector<'a> {
         }
         match lines.pop_if(|_| after.is_null()) {
             Some(old) => Claim::Superseded(Box::new(old)),
-            None => Claim::Inside { lines, is_whole: false },
+            None => Claim::inside(lines, false),
         }
     }
 }
@@ -225,11 +229,7 @@ fn is_rewording(remark: &Remark<'_>) -> bool {
 /// Returns the line of a cause of replacement that has nothing else to show.
 fn bare_cause(node: Node<'_>) -> Line<'_> {
     if node.contains_ignored() {
-        return Line::new(
-            node,
-            Sign::of(node),
-            Claim::Inside { lines: Vec::new(), is_whole: false },
-        );
+        return Line::new(node, Sign::of(node), Claim::inside(Vec::new(), false));
     }
     let remark = Remark::NoDifference { has_secrets: node.contains_secret() };
     Line::remarking(node, Sign::Update, remark)

@@ -40,7 +40,7 @@ impl<'a> Selector<'a> {
             Some(Line::new(frame, Sign::Context, claim))
         });
         lines.splice(0..0, context);
-        (!lines.is_empty()).then_some(Claim::Inside { lines, is_whole: false })
+        (!lines.is_empty()).then(|| Claim::inside(lines, false))
     }
 
     fn kept_lines(&self) -> Kept {
