@@ -3,6 +3,7 @@
 mod crd;
 mod fleet;
 mod plan;
+mod secrets;
 
 use serde_json::{Value, json};
 
@@ -24,13 +25,14 @@ pub(crate) enum Size {
 
 /// Makes each plan only when it is asked for, as the large ones take much memory.
 pub(crate) fn samples(size: Size) -> impl Iterator<Item = Sample> {
-    let (crds, fleet) = match size {
+    let (crds, resources) = match size {
         Size::Small => (1, 20),
         Size::Large => (33, 5000),
     };
     let crds = Scenario::ALL.into_iter().map(move |(name, it)| (name, manifests(it, crds)));
-    let fleet = std::iter::once_with(move || ("fleet", fleet::resources(fleet)));
-    crds.chain(fleet).map(|(name, resources)| Sample {
+    let fleet = std::iter::once_with(move || ("fleet", fleet::resources(resources)));
+    let secrets = std::iter::once_with(move || ("secrets", secrets::resources(2 * resources)));
+    crds.chain(fleet).chain(secrets).map(|(name, resources)| Sample {
         name,
         plan: plan::plan(&resources),
         schemas: plan::schemas(&resources),

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 const PROVIDER: &str = "registry.terraform.io/example/demo";
 
 /// The attributes that the schemas and the masks call sensitive.
-const SENSITIVE: [&str; 1] = ["password"];
+const SENSITIVE: [&str; 4] = ["password", "token", "access_key", "recovery_code"];
 
 pub(crate) struct Resource {
     pub(crate) type_name: &'static str,
