@@ -11,6 +11,9 @@ use super::{spellings, unescape};
 use crate::input::value::Value;
 use crate::span::narrow;
 
+/// A secret is mostly sought as it is, and in four forms of base64.
+const USUAL_SPELLINGS: usize = 5;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Id(u32);
 
@@ -66,6 +69,12 @@ impl Catalogue {
     /// Builds the indexes, once every secret has its rank.
     pub(super) fn finish(&mut self) {
         let secrets = std::mem::take(&mut self.secrets);
+        let lengths = secrets.iter().filter_map(|secret| match secret {
+            (Pattern::Text(text), Facts { rank: Rank::Distinctive, .. }) => Some(text.len()),
+            _ => None,
+        });
+        let (count, bytes) = (lengths.clone().count(), lengths.sum::<usize>());
+        self.distinctive.reserve(USUAL_SPELLINGS * count, USUAL_SPELLINGS * bytes * 4 / 3);
         for (position, (pattern, facts)) in secrets.iter().enumerate() {
             let id = Id(narrow(position));
             match pattern {

@@ -226,6 +226,18 @@ impl<'a> Side<'a> {
         Self { text, copies, lines }
     }
 
+    /// Returns whether the same text stands around the copies, so that each faces another.
+    pub(super) fn differs_only_in_copies(&self, other: &Self) -> bool {
+        self.around_copies().eq(other.around_copies())
+    }
+
+    fn around_copies(&self) -> impl Iterator<Item = &'a str> {
+        let spans = self.copies.spans.iter();
+        let starts = [0].into_iter().chain(spans.clone().map(|span| span.end));
+        let ends = spans.map(|span| span.start).chain([self.text.len()]);
+        starts.zip(ends).map(|(start, end)| self.part(&(start..end)))
+    }
+
     fn lines_at(&self, positions: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         self.lines.get(positions).unwrap_or_default().iter().cloned()
     }

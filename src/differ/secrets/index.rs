@@ -32,7 +32,8 @@ pub(super) struct Index<T, const WINDOW: usize> {
 }
 
 struct Pattern<T> {
-    bytes: Range<usize>,
+    start: usize,
+    length: u32,
     window_offset: u32,
     /// The pattern before this one under the same window.
     next: Option<u32>,
@@ -57,6 +58,13 @@ impl<T, const WINDOW: usize> Default for Index<T, WINDOW> {
 }
 
 impl<T: Copy, const WINDOW: usize> Index<T, WINDOW> {
+    /// Growing step by step would copy and hash everything twice over.
+    pub(super) fn reserve(&mut self, patterns: usize, bytes: usize) {
+        self.pool.reserve(bytes);
+        self.patterns.reserve(patterns);
+        self.windows.reserve(patterns);
+    }
+
     pub(super) fn insert(&mut self, pattern: &[u8], label: T) {
         let this = narrow(self.patterns.len());
         let mut next = None;
@@ -75,11 +83,11 @@ impl<T: Copy, const WINDOW: usize> Index<T, WINDOW> {
             (next, window_offset) = (self.windows.insert(window, this), Some(offset));
         }
         let Some(window_offset) = window_offset.map(narrow) else { return };
-        let bytes = self.pool.len()..self.pool.len() + pattern.len();
+        let (start, length) = (self.pool.len(), narrow(pattern.len()));
         self.pool.extend_from_slice(pattern);
         let candidates = 1 + self.get(next).map_or(0, |earlier| earlier.candidates);
         self.most_candidates = self.most_candidates.max(candidates);
-        self.patterns.push(Pattern { bytes, window_offset, next, candidates, label });
+        self.patterns.push(Pattern { start, length, window_offset, next, candidates, label });
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -112,10 +120,12 @@ impl<T: Copy, const WINDOW: usize> Index<T, WINDOW> {
         }
         for (position, last) in self.hits(text) {
             for pattern in std::iter::successors(Some(last), |pattern| self.get(pattern.next)) {
+                let length = pattern.length as usize;
                 let start = position.wrapping_sub(pattern.window_offset as usize);
-                let span = start..start.wrapping_add(pattern.bytes.len());
+                let span = start..start.wrapping_add(length);
                 let candidate = text.get(span.clone()).unwrap_or_default();
-                let wanted = self.pool.get(pattern.bytes.clone()).unwrap_or_default();
+                let wanted =
+                    self.pool.get(pattern.start..pattern.start + length).unwrap_or_default();
                 let agreed = candidate.iter().zip(wanted).take_while(|(a, b)| a == b).count();
                 budget = budget.checked_sub(agreed + WORK_PER_CANDIDATE).ok_or(TooCostly)?;
                 if agreed == wanted.len() {

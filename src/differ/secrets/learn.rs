@@ -94,7 +94,8 @@ pub(super) fn generated_words(text: &str) -> impl Iterator<Item = Secret> {
     // Elsewhere a slash may be a digit of base64.
     let has_url = text.contains("://");
     let parts = move |c: char| {
-        c.is_whitespace() || "\"'`=:@,;&?()<>{}[]|\\".contains(c) || c == '/' && has_url
+        !c.is_ascii_alphanumeric()
+            && (c.is_whitespace() || "\"'`=:@,;&?()<>{}[]|\\".contains(c) || c == '/' && has_url)
     };
     let words = text.split(parts).filter(|word| looks_generated(word));
     words.map(|word| Secret { pattern: Pattern::Text(word.to_owned()), rank: Rank::Distinctive })
@@ -172,7 +173,7 @@ impl Learner {
             embedded::base64(text, &mut self.allowance).filter(|decoded| decoded.is_exact)
         {
             self.text(&decoded.text, key, standing);
-        } else {
+        } else if !trimmed.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             let is_smaller =
                 |word: &Secret| !matches!(&word.pattern, Pattern::Text(it) if it == trimmed);
             self.secrets.extend(generated_words(trimmed).filter(is_smaller));

@@ -136,7 +136,9 @@ impl Finder<'_> {
         let has_structure = !copies.iter().any(|copies| copies.cuts_across_values);
         if is_whole || !(self.decoded(texts, key) || has_structure && self.documents(texts, key)) {
             let sides = [Side::new(old.text(), &copies[0]), Side::new(new.text(), &copies[1])];
-            self.found.extend(facing::secrets(&sides, Order::Tells, self.confidence));
+            if is_whole || !sides[0].differs_only_in_copies(&sides[1]) {
+                self.found.extend(facing::secrets(&sides, Order::Tells, self.confidence));
+            }
             self.parts(texts, key);
         }
         self.allowance = self.allowance.leave();

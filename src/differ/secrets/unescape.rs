@@ -62,7 +62,8 @@ fn round(source: &[u8]) -> Option<Round> {
     let (mut bytes, mut offsets) = (Vec::new(), Vec::new());
     let (mut copied, mut at) = (0, 0);
     while let Some(rest) = source.get(at..).filter(|rest| !rest.is_empty()) {
-        let Some((meaning, length)) = read(rest) else {
+        let may_escape = !rest.first().is_some_and(u8::is_ascii_alphanumeric);
+        let Some((meaning, length)) = may_escape.then(|| read(rest)).flatten() else {
             at += 1;
             continue;
         };
