@@ -124,7 +124,7 @@ fn is_filler(c: char) -> bool {
 }
 
 /// Returns whether every byte `holds`, and no command needs defusing.
-fn is_plain(text: &str, holds: impl Fn(u8) -> bool) -> bool {
+pub(crate) fn is_plain(text: &str, holds: impl Fn(u8) -> bool) -> bool {
     all_bytes(text, |byte| holds(byte) && byte != b'#')
         || all_bytes(text, holds) && commands(text).next().is_none()
 }

@@ -11,7 +11,8 @@ pub(crate) fn map<'a, T: Sync, U: Send>(
 ) -> Vec<U> {
     if parallel {
         #[cfg(feature = "rayon")]
-        return items.par_iter().map(work).collect();
+        // Items differ greatly in size, so no thread takes several at once.
+        return items.par_iter().with_max_len(1).map(work).collect();
     }
     items.iter().map(work).collect()
 }

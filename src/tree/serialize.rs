@@ -12,13 +12,15 @@ pub(crate) struct AsJson<T>(pub(crate) T);
 
 impl Serialize for AsJson<Value<'_>> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let members = || self.0.members_and_unset().into_iter();
         match self.0.data() {
             Data::Scalar(scalar) => AsJson(scalar).serialize(out),
             Data::Collection(shape) if shape.is_keyed() => {
-                out.collect_map(members().map(|(step, it)| (step.key().unwrap_or(""), Self(it))))
+                let members = self.0.stored_members();
+                out.collect_map(members.map(|(step, it)| (step.key().unwrap_or(""), Self(it))))
             }
-            Data::Collection(_) => out.collect_seq(members().map(|(_, it)| Self(it))),
+            Data::Collection(_) => {
+                out.collect_seq(self.0.members_and_unset().into_iter().map(|(_, it)| Self(it)))
+            }
             Data::Hidden => out.serialize_str(Text::PLACEHOLDER),
             Data::Unknown | Data::WriteOnly => out.serialize_none(),
         }

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::quality::FixedState;
 
+use super::store::Body;
 use super::{Content, Edit, Node, Scalar, Shape, Sides, Step};
 
 /// The old or the new side of a change.
@@ -77,18 +78,13 @@ pub enum Data<'a> {
 
 impl<'a> Value<'a> {
     pub(super) fn new(node: Node<'a>, side: Side) -> Option<Self> {
-        match (node.content(), node.edit(), side) {
-            (_, Edit::Create, Side::Before) | (_, Edit::Delete, Side::After) => None,
-            (
-                Content::Retyped { before: half, .. } | Content::Unknown { before: Some(half) },
-                _,
-                Side::Before,
-            )
-            | (Content::Retyped { after: half, .. }, _, Side::After) => {
-                Some(Self { node: half, side })
-            }
-            _ => Some(Self { node, side }),
-        }
+        let half = match (node.record().body, node.edit(), side) {
+            (_, Edit::Create, Side::Before) | (_, Edit::Delete, Side::After) => return None,
+            (Body::Retyped, _, Side::After) => node.all_children().nth(1),
+            (Body::Retyped | Body::Unknown, _, Side::Before) => node.all_children().next(),
+            _ => None,
+        };
+        Some(Self { node: half.unwrap_or(node), side })
     }
 
     /// Returns what this value is.
@@ -153,11 +149,14 @@ impl<'a> Value<'a> {
         self.node
     }
 
+    /// Returns the members as they are stored, which for an object is in order.
+    pub(super) fn stored_members(self) -> impl Iterator<Item = (Step<'a>, Self)> {
+        let children = self.node.all_children();
+        children.filter_map(move |child| Some((child.step(), Self::new(child, self.side)?)))
+    }
+
     pub(super) fn members_and_unset(self) -> Vec<(Step<'a>, Self)> {
-        let children = self.node.shape().into_iter().flat_map(|_| self.node.all_children());
-        let mut members: Vec<_> = children
-            .filter_map(|child| Some((child.step(), Self::new(child, self.side)?)))
-            .collect();
+        let mut members = self.node.shape().map_or(Vec::new(), |_| self.stored_members().collect());
         // Elements are stored in their new order.
         if self.side == Side::Before && self.node.shape().is_some_and(|shape| !shape.is_keyed()) {
             members.sort_by_key(|&(step, _)| self.side.position(step));

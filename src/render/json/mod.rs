@@ -319,10 +319,10 @@ impl Formatter for Harmless {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        let mut commands = escape::commands(text).peekable();
-        if commands.peek().is_none() && text.bytes().fold(0, u8::max) < 0x7f {
+        if escape::is_plain(text, |byte| byte < 0x7f) {
             return out.write_all(text.as_bytes());
         }
+        let mut commands = escape::commands(text).peekable();
         for (at, c) in text.char_indices() {
             if escape::is_unsafe(c) || commands.next_if_eq(&at).is_some() {
                 c.encode_utf16(&mut [0; 2])
