@@ -110,6 +110,18 @@ fn a_name_with_a_star_in_it_is_not_a_glob_for_its_neighbours() {
 }
 
 #[test]
+fn what_is_ignored_in_one_copy_of_a_large_value_stays_in_the_others() {
+    let value = json!({"spec": {"text": "x".repeat(300), "mode": "fast"}});
+    let change = || create(json!({"a": value, "b": value}));
+    assert!(without("none", change()).contains("+ b: the same as a\n"));
+    for (pattern, line) in [("a.spec.mode", "+ b.spec = { mode"), ("b.spec.mode", "+ a.spec.mode")]
+    {
+        let text = without(pattern, change());
+        assert!(text.contains(line) && text.matches("fast").count() == 1, "{text}");
+    }
+}
+
+#[test]
 fn ignoring_never_hides_a_destroy_a_replacement_or_its_cause() {
     let edit = || update(json!({"a": 1, "b": 1}), json!({"a": 2, "b": 2}));
     let plan = plan([
