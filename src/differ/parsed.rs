@@ -18,7 +18,9 @@ pub(super) struct ParsedEntry<'a> {
     after: Option<Document<'a>>,
     unknown: Option<Document<'a>>,
     before_mask: Option<Document<'a>>,
+    /// Not parsed if it is spelled like the other, as most are.
     after_mask: Option<Document<'a>>,
+    has_one_mask: bool,
     importing: Option<Document<'a>>,
     causes: PathSet,
 }
@@ -43,6 +45,9 @@ impl<'a> ParsedEntry<'a> {
             Some(paths) if paths.kind() == Kind::Array => PathSet::new(paths.children().map(Some)),
             other => PathSet::new(other.map(Some)),
         };
+        let [old_mask, new_mask] =
+            [trees.before_sensitive, trees.after_sensitive].map(|it| it.filter(|_| masks));
+        let has_one_mask = old_mask.map(|it| it.of(text)) == new_mask.map(|it| it.of(text));
         Ok(Self {
             entry,
             mode,
@@ -50,8 +55,9 @@ impl<'a> ParsedEntry<'a> {
             before: parse(trees.before)?,
             after: parse(trees.after)?,
             unknown: mask(trees.after_unknown)?,
-            before_mask: mask(trees.before_sensitive.filter(|_| masks))?,
-            after_mask: mask(trees.after_sensitive.filter(|_| masks))?,
+            before_mask: mask(old_mask)?,
+            after_mask: mask(new_mask.filter(|_| !has_one_mask))?,
+            has_one_mask,
             importing: parse(trees.importing)?,
             causes,
         })
@@ -60,10 +66,11 @@ impl<'a> ParsedEntry<'a> {
     pub(super) fn cursor(&self) -> Cursor<'_> {
         let is_output = self.mode == Mode::Output;
         let without_schema = if is_output { Expectation::Dynamic } else { Expectation::Resource };
+        let after_mask = if self.has_one_mask { &self.before_mask } else { &self.after_mask };
         Cursor {
             unknown: marking(root(self.unknown.as_ref())),
             before_mask: marking(root(self.before_mask.as_ref())),
-            after_mask: marking(root(self.after_mask.as_ref())),
+            after_mask: marking(root(after_mask.as_ref())),
             causes: self.causes.all(),
             expects: self.schema.map_or(without_schema, Expectation::of),
             role: Role { is_sensitive: self.entry.declared_sensitive, ..Role::ATTRIBUTE },

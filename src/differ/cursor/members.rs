@@ -1,13 +1,15 @@
 //! The cursor's step into the members of two objects.
 
+use std::cmp::Ordering;
+
 use super::{Cursor, marking, present};
-use crate::input::value::Value;
+use crate::input::value::{Kind, Value};
 use crate::tree::Edit;
 
 impl<'a> Cursor<'a> {
     /// Returns a cursor for each key of the two objects, in order.
     pub(in crate::differ) fn members(&self) -> Members<'_, 'a> {
-        Members { parent: self, next: [0; 3] }
+        Members { parent: self, next: [0; 3], next_in_masks: [0; 2] }
     }
 }
 
@@ -15,6 +17,7 @@ impl<'a> Cursor<'a> {
 pub(in crate::differ) struct Members<'c, 'a> {
     parent: &'c Cursor<'a>,
     next: [usize; 3],
+    next_in_masks: [usize; 2],
 }
 
 impl<'a> Iterator for Members<'_, 'a> {
@@ -32,11 +35,13 @@ impl<'a> Iterator for Members<'_, 'a> {
             peek(parent.after, *at_after),
             peek(parent.unknown, *at_unknown),
         ];
-        let key = heads.iter().flatten().map(|head| head.key()).min()?;
-        for (head, at) in heads.iter_mut().zip(&mut self.next) {
-            *head = head.filter(|head| head.key() == key);
+        let keys = heads.map(|head| head.map(Value::key));
+        let key = keys.into_iter().flatten().min()?;
+        for ((head, its_key), at) in heads.iter_mut().zip(keys).zip(&mut self.next) {
+            *head = head.filter(|_| its_key == Some(key));
             *at += usize::from(head.is_some());
         }
+        let [in_before_mask, in_after_mask] = &mut self.next_in_masks;
         let [before, after, unknown] = heads;
         let (expects, role) = parent.expects.member(key);
         let set = |value| if role.is_attribute { present(value) } else { value };
@@ -44,8 +49,10 @@ impl<'a> Iterator for Members<'_, 'a> {
             before: set(before),
             after: set(after),
             unknown,
-            before_mask: marking(parent.before_mask.and_then(|mask| mask.get(key))),
-            after_mask: marking(parent.after_mask.and_then(|mask| mask.get(key))),
+            before_mask: marking(
+                parent.before_mask.and_then(|mask| seek(mask, in_before_mask, key)),
+            ),
+            after_mask: marking(parent.after_mask.and_then(|mask| seek(mask, in_after_mask, key))),
             causes: parent.causes.key(key),
             relevance: parent.relevance,
             expects,
@@ -55,5 +62,17 @@ impl<'a> Iterator for Members<'_, 'a> {
         };
         child.narrow_relevance(|paths| paths.key(key));
         Some(child)
+    }
+}
+
+/// Returns an object's member, going on from `next`. The keys must be asked for in order.
+fn seek<'a>(object: Value<'a>, next: &mut usize, key: &str) -> Option<Value<'a>> {
+    loop {
+        let member = object.child(*next).filter(|_| object.kind() == Kind::Object)?;
+        let order = member.key().cmp(key);
+        *next += usize::from(order.is_le());
+        if order != Ordering::Less {
+            return order.is_eq().then_some(member);
+        }
     }
 }

@@ -120,7 +120,7 @@ impl Catalogue {
         }
         // A part in base64 is found by decoding, which is cheaper for so many.
         if rank != Rank::Part && text.len() >= LONG {
-            spellings::in_base64(text, |encoded| insert(encoded.as_bytes(), false));
+            spellings::in_base64(text, |encoded| insert(encoded, false));
         }
     }
 

@@ -161,7 +161,10 @@ impl<T: Copy, const WINDOW: usize> Index<T, WINDOW> {
 fn windows<const WINDOW: usize>(bytes: &[u8]) -> impl DoubleEndedIterator<Item = (usize, u64)> {
     let number = |window: &[u8]| {
         let mut padded = [0; 8];
-        padded.iter_mut().zip(window).for_each(|(slot, byte)| *slot = *byte);
+        // With both lengths known, this is one load.
+        if let Some((to, from)) = padded.first_chunk_mut::<WINDOW>().zip(window.first_chunk()) {
+            *to = *from;
+        }
         u64::from_le_bytes(padded)
     };
     bytes.windows(WINDOW).map(number).enumerate()

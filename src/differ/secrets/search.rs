@@ -1,5 +1,6 @@
 //! Finds copies of secrets in a string, through its escapes, documents and encodings.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use super::catalogue::{Catalogue, Id, Spelling};
@@ -7,11 +8,13 @@ use super::copies::Copies;
 use super::index::{LONG, SHORT, TooCostly};
 use super::learn::Rank;
 use super::scope::Ordinary;
-use super::spellings;
 use super::unescape::Unescaped;
-use crate::input::embedded::{self, Allowance};
+use crate::input::embedded::{self, Allowance, Run};
 use crate::input::value::{Kind, Value};
 use crate::span::Span;
+
+/// Fewer digits of base64 have no room for a secret that is encoded twice, gzipped or wrapped.
+const LEAST_RUN: usize = 14;
 
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
@@ -80,7 +83,10 @@ impl Search<'_> {
             let mut parsed = Parsed::default();
             self.document(document.root(), key, text, allowance, &mut parsed);
             parsed.leaves.sort_unstable_by_key(|leaf| leaf.start);
-            hits.retain(|hit| !self.is_word_in_key(hit, text, &parsed.leaves));
+            if !hits.is_empty() {
+                let signs: Vec<_> = memchr::memchr2_iter(b'#', b'\n', text.as_bytes()).collect();
+                hits.retain(|hit| !self.is_word_in_key(hit, text, &parsed.leaves, &signs));
+            }
             copies = Copies::new(text, &hits);
             parsed.leaves.iter_mut().for_each(|leaf| skip_properties(leaf, text));
             copies.note_leaves(&parsed.leaves);
@@ -103,7 +109,9 @@ impl Search<'_> {
         if !hits.is_empty() {
             return hits;
         }
-        spellings::base64_runs(text).filter(|run| *run != whole).flat_map(decode).collect()
+        let find = |from| Run::find(text.as_bytes(), from, LEAST_RUN);
+        let runs = successors(find(0), |run| find(run.end)).map(|run| run.start..run.end);
+        runs.filter(|run| *run != whole).flat_map(decode).collect()
     }
 
     fn document(
@@ -165,17 +173,25 @@ impl Search<'_> {
     }
 
     /// Returns whether a hit is an ordinary word outside a document's values and comments.
-    fn is_word_in_key(&self, (span, id): &Hit, source: &str, leaves: &[Range<usize>]) -> bool {
+    /// `signs` are the places of each `#` and each line break.
+    fn is_word_in_key(
+        &self,
+        (span, id): &Hit,
+        source: &str,
+        leaves: &[Range<usize>],
+        signs: &[usize],
+    ) -> bool {
         let next = leaves.partition_point(|leaf| leaf.start < span.end);
         let last_end = next.checked_sub(1).and_then(|last| leaves.get(last)).map_or(0, |it| it.end);
-        let on_its_line = || source.get(last_end..span.end)?.rsplit('\n').next();
+        let last_sign = signs.partition_point(|&at| at < span.end).checked_sub(1);
+        let last_sign = last_sign.and_then(|last| signs.get(last)).filter(|&&at| at >= last_end);
         let is_whole_key = || {
             let rest = source.get(span.end..).unwrap_or_default().trim_start_matches(['"', '\'']);
             let before = source.get(..span.start).and_then(|text| text.chars().next_back());
             rest.starts_with(':') && before.is_none_or(|c| "\"' \n{".contains(c))
         };
         last_end <= span.start
-            && on_its_line().is_some_and(|line| !line.contains('#'))
+            && last_sign.is_none_or(|&at| source.as_bytes().get(at) == Some(&b'\n'))
             && match self.catalogue.rank(*id) {
                 Rank::Part => true,
                 Rank::Value => span.len() < LONG || !is_whole_key(),

@@ -1,65 +1,36 @@
-//! Base64 inside a longer string.
-
-use std::ops::Range;
+//! How a secret is spelled inside base64.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 /// Calls `each` with every way in which base64 may spell the secret.
-pub(super) fn in_base64(secret: &str, mut each: impl FnMut(&str)) {
-    let mut in_both_alphabets = |encoded: &str| {
-        each(encoded);
-        if encoded.contains(['+', '/']) {
-            each(&encoded.replace('+', "-").replace('/', "_"));
-        }
-    };
+pub(super) fn in_base64(secret: &str, mut each: impl FnMut(&[u8])) {
     // Inside a longer encoded text, a secret starts at one of three offsets in a group, and
     // the characters at its two ends depend on its neighbours.
     let padded = [b"\0\0", secret.as_bytes()].concat();
-    let mut encoded = String::new();
+    let mut buffer = vec![0; padded.len().div_ceil(3) * 4];
     for offset in 0..3 {
         let bytes = padded.get(2 - offset..).unwrap_or_default();
-        encoded.clear();
-        STANDARD.encode_string(bytes, &mut encoded);
+        let length = STANDARD.encode_slice(bytes, &mut buffer).unwrap_or_default();
         let own = (offset * 8).div_ceil(6)..bytes.len() * 8 / 6;
-        if offset == 0 && own.end < encoded.len() {
-            in_both_alphabets(&encoded);
+        if offset == 0 && own.end < length {
+            let mut whole = buffer.get(..length).unwrap_or_default().to_vec();
+            in_both_alphabets(&mut whole, &mut each);
         }
-        in_both_alphabets(encoded.get(own).unwrap_or_default());
+        in_both_alphabets(buffer.get_mut(own).unwrap_or_default(), &mut each);
     }
 }
 
-/// Returns what may be base64 in a longer text, each with the lines that it is wrapped onto.
-pub(super) fn base64_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
-    /// A shorter run has no room for a secret that is encoded twice, gzipped or wrapped.
-    const LEAST_RUN: usize = 16;
-    const LEAST_WRAPPED_LINE: usize = 40;
-
-    let skip = move |from: usize, is_skipped: fn(u8) -> bool| {
-        let rest = text.as_bytes().get(from..).unwrap_or_default();
-        from + rest.iter().take_while(|&&byte| is_skipped(byte)).count()
-    };
-    let is_digit =
-        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_');
-    let mut end = 0;
-    let runs = std::iter::from_fn(move || {
-        let rest = text.as_bytes().get(end..)?;
-        let start = end + rest.iter().position(u8::is_ascii_alphanumeric)?;
-        let mut line = start;
-        end = skip(line, is_digit);
-        while end - line >= LEAST_WRAPPED_LINE
-            && matches!(text.as_bytes().get(end), Some(b'\r' | b'\n'))
-        {
-            line = skip(end, |byte| byte.is_ascii_whitespace());
-            if !text.as_bytes().get(line).is_some_and(u8::is_ascii_alphanumeric)
-                && skip(line, is_digit) < line + 4
-            {
-                break;
-            }
-            end = skip(line, is_digit);
+fn in_both_alphabets(encoded: &mut [u8], each: &mut impl FnMut(&[u8])) {
+    each(encoded);
+    if memchr::memchr2(b'+', b'/', encoded).is_some() {
+        for digit in &mut *encoded {
+            *digit = match *digit {
+                b'+' => b'-',
+                b'/' => b'_',
+                digit => digit,
+            };
         }
-        end = skip(end, |byte| byte == b'=');
-        Some(start..end)
-    });
-    runs.filter(|run| run.len() >= LEAST_RUN)
+        each(encoded);
+    }
 }

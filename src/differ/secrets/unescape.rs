@@ -61,9 +61,9 @@ type Round = (Vec<u8>, Vec<(usize, usize)>);
 fn round(source: &[u8]) -> Option<Round> {
     let (mut bytes, mut offsets) = (Vec::new(), Vec::new());
     let (mut copied, mut at) = (0, 0);
-    while let Some(rest) = source.get(at..).filter(|rest| !rest.is_empty()) {
-        let may_escape = !rest.first().is_some_and(u8::is_ascii_alphanumeric);
-        let Some((meaning, length)) = may_escape.then(|| read(rest)).flatten() else {
+    while let Some(passed) = source.get(at..)?.iter().position(|&byte| may_escape(byte)) {
+        at += passed;
+        let Some((meaning, length)) = read(source.get(at..)?) else {
             at += 1;
             continue;
         };
@@ -81,6 +81,11 @@ fn round(source: &[u8]) -> Option<Round> {
     (copied > 0).then_some(())?;
     bytes.extend(source.get(copied..)?);
     Some((bytes, offsets))
+}
+
+/// Returns false only for a byte at which [`read`] finds nothing.
+fn may_escape(byte: u8) -> bool {
+    byte <= b'+' || byte == b'\\' || byte == b'`'
 }
 
 /// Reads the escape or the run that `rest` starts with, and returns its length.

@@ -29,7 +29,7 @@ impl<'s> Builder<'s> {
             source,
             decoded: String::new(),
             cells: Vec::with_capacity((source.len() / 64).next_power_of_two()),
-            pending: Vec::new(),
+            pending: Vec::with_capacity(16),
             open: Vec::new(),
             next_key: Span::default(),
             max_depth,
@@ -96,7 +96,7 @@ impl<'s> Builder<'s> {
         let children = self.pending.get_mut(first_child..).ok_or(Refusal::Invalid)?;
         if kind == Kind::Object {
             let key = |cell: &Cell| resolve(cell.key, self.source, &self.decoded);
-            let ascends = |cells: &[Cell]| cells.is_sorted_by(|a, b| key(a) < key(b));
+            let ascends = |cells: &[Cell]| cells.iter().map(key).is_sorted_by(|a, b| a < b);
             if !ascends(children) {
                 children.sort_unstable_by(|a, b| key(a).cmp(key(b)));
                 if !ascends(children) {

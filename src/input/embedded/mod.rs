@@ -1,15 +1,13 @@
 //! Documents and encodings inside strings.
 
-use std::io::Read;
+mod encoded;
+mod runs;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
-use flate2::read::MultiGzDecoder;
+pub(crate) use encoded::{Decoded, base64, differ_in_base64_style, encodes_a_document};
+pub(crate) use runs::{Run, is_base64_digit};
 
 use super::value::{Document, Kind, Value};
 use crate::limits::MAX_DEPTH;
-
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 /// How far one string of a plan may unfold. What would go further stays text.
 #[derive(Clone, Copy)]
@@ -103,20 +101,6 @@ pub(crate) fn reorders_keys(old: Value<'_>, new: Value<'_>) -> bool {
     pairs.into_iter().any(|(old, new)| reorders_keys(old, new))
 }
 
-/// Returns whether two texts in base64 are seen to follow different conventions.
-pub(crate) fn differ_in_base64_style(old: &str, new: &str) -> bool {
-    const LONGEST_LINE: usize = 76;
-
-    let contradicts = |one: &str, other: &str| {
-        one.contains(['+', '/']) && other.contains(['-', '_'])
-            || one.contains('=') && !digits(other).count().is_multiple_of(4)
-            || one.trim().contains('\n')
-                && other.lines().any(|line| line.len() > LONGEST_LINE)
-                && !other.trim().contains('\n')
-    };
-    contradicts(old, new) || contradicts(new, old)
-}
-
 fn is_data(text: &str, documents: Value<'_>) -> bool {
     let has_spaces = |text: &str| text.trim().contains(' ');
     let is_sentence = |value: Value<'_>| {
@@ -147,83 +131,4 @@ fn is_wrapped(value: &str, source: &str) -> bool {
     !source.starts_with(['"', '\'', '|', '>'])
         && source.trim().contains('\n')
         && !value.contains('\n')
-}
-
-/// What was in base64.
-pub(crate) struct Decoded {
-    /// Bytes that are not UTF-8 are replaced.
-    pub(crate) text: String,
-    /// Whether `text` is all that was encoded, exactly.
-    pub(crate) is_exact: bool,
-    pub(crate) was_gzipped: bool,
-    /// Whether it has more lines and elements than are allowed. It is still searched for secrets.
-    is_crowded: bool,
-}
-
-impl Decoded {
-    pub(crate) fn is_readable(&self) -> bool {
-        self.is_exact
-            && !self.is_crowded
-            && !self.text.contains(|c: char| c.is_control() && !c.is_whitespace())
-    }
-
-    /// Returns whether it has lines or is JSON. Anything less may be a token that decodes by chance.
-    pub(crate) fn has_structure(&self) -> bool {
-        self.text.contains('\n') || json(&self.text, 0).is_some()
-    }
-}
-
-/// Decodes base64 of either alphabet, and gzip inside it, if it starts like text or gzip.
-pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
-    if !starts_like_encoded_text(text) {
-        return None;
-    }
-    let digits: Vec<u8> = digits(text).collect();
-    // A run that was cut out of a longer text may end in a word that is no part of it.
-    let whole_groups = || STANDARD_PAD_INDIFFERENT.decode(digits.get(..digits.len() / 4 * 4)?).ok();
-    let exact = STANDARD_PAD_INDIFFERENT.decode(&digits).ok();
-    let mut is_exact = exact.is_some();
-    let mut bytes = exact.or_else(whole_groups)?;
-    let was_gzipped = bytes.starts_with(GZIP_MAGIC);
-    let mut is_crowded = false;
-    if was_gzipped {
-        let mut inflated = Vec::new();
-        let mut reader = MultiGzDecoder::new(bytes.as_slice()).take(allowance.bytes as u64 + 1);
-        is_exact &= reader.read_to_end(&mut inflated).is_ok() && inflated.len() <= allowance.bytes;
-        allowance.bytes = allowance.bytes.saturating_sub(inflated.len());
-        let items = memchr::memchr2_iter(b'\n', b',', &inflated).count();
-        is_crowded = items > allowance.items;
-        allowance.items = allowance.items.saturating_sub(items);
-        bytes = inflated;
-    }
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        is_exact = false;
-        String::from_utf8_lossy(error.as_bytes()).into_owned()
-    });
-    Some(Decoded { text, is_exact, was_gzipped, is_crowded })
-}
-
-/// Returns a text's characters in the standard alphabet, without its line breaks and indentation.
-fn digits(text: &str) -> impl Iterator<Item = u8> {
-    text.lines().flat_map(|line| line.trim_ascii_start().bytes()).map(|byte| match byte {
-        b'-' => b'+',
-        b'_' => b'/',
-        byte => byte,
-    })
-}
-
-/// Turns words, ids and hashes away by their first characters, before anything is allocated.
-fn starts_like_encoded_text(text: &str) -> bool {
-    const SAMPLE: usize = 16;
-
-    let (mut sample, mut decoded) = ([0; SAMPLE], [0; SAMPLE]);
-    let start =
-        (0..=text.len().min(SAMPLE)).rev().find_map(|end| text.get(..end)).unwrap_or_default();
-    let length = sample.iter_mut().zip(digits(start)).map(|(slot, digit)| *slot = digit).count();
-    let sample = sample.get(..length / 4 * 4).unwrap_or_default();
-    let length = STANDARD_PAD_INDIFFERENT.decode_slice(sample, &mut decoded).unwrap_or(0);
-    let decoded = decoded.get(..length).unwrap_or_default();
-    // The sample may end inside a character.
-    let is_text = str::from_utf8(decoded).err().is_none_or(|error| error.error_len().is_none());
-    length > 0 && (is_text || decoded.starts_with(GZIP_MAGIC))
 }

@@ -1,0 +1,57 @@
+//! What may be base64 inside a longer text. What is decoded for the reader and what is searched
+//! for secrets are cut out alike.
+
+/// Encoders wrap at 60 characters or more, and people seldom at fewer than this.
+const LEAST_WRAPPED_LINE: usize = 40;
+
+/// Digits of base64, with the lines that they are wrapped onto.
+pub(crate) struct Run {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    /// Where it ends if its last line is only a word that follows it.
+    pub(crate) earlier_end: Option<usize>,
+}
+
+impl Run {
+    /// Returns the first run at or after `from` that has `least` digits on its first line.
+    pub(crate) fn find(text: &[u8], mut from: usize, least: usize) -> Option<Self> {
+        loop {
+            // Reading backwards from where the shortest run would end passes over most of a text.
+            let window = text.get(from..from + least)?;
+            let other = window.iter().rposition(|&byte| !is_base64_digit(byte));
+            // No encoded text starts with a sign.
+            let signs = || window.iter().take_while(|byte| !byte.is_ascii_alphanumeric()).count();
+            match other.map_or_else(signs, |at| at + 1) {
+                0 => return Some(Self::at(text, from)),
+                passed => from += passed,
+            }
+        }
+    }
+
+    fn at(text: &[u8], start: usize) -> Self {
+        let digits = |from| skip(text, from, is_base64_digit);
+        let padding = |from| skip(text, from, |byte| byte == b'=');
+        let (mut line, mut end, mut earlier_end) = (start, digits(start), None);
+        while end - line >= LEAST_WRAPPED_LINE && matches!(text.get(end), Some(b'\r' | b'\n')) {
+            line = skip(text, end, |byte| byte.is_ascii_whitespace());
+            let next = digits(line);
+            // `- ` and `---` are YAML's.
+            let is_word = text.get(line).is_some_and(u8::is_ascii_alphanumeric);
+            if next == line || !is_word && padding(next) < line + 4 {
+                break;
+            }
+            earlier_end = Some(std::mem::replace(&mut end, next));
+        }
+        Self { start, end: padding(end), earlier_end }
+    }
+}
+
+/// Returns whether a byte is in either alphabet.
+pub(crate) fn is_base64_digit(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
+}
+
+fn skip(text: &[u8], from: usize, is_skipped: impl Fn(u8) -> bool) -> usize {
+    let rest = text.get(from..).unwrap_or_default();
+    from + rest.iter().take_while(|&&byte| is_skipped(byte)).count()
+}
