@@ -8,6 +8,15 @@ pub(crate) struct Segment<'a> {
     pub(crate) keys: &'a str,
 }
 
+impl<'a> Segment<'a> {
+    /// Returns the name, then each key without its brackets and quotes. Escapes are not undone.
+    pub(crate) fn steps(self) -> impl Iterator<Item = &'a str> {
+        let keys = self.keys.strip_prefix('[').and_then(|keys| keys.strip_suffix(']'));
+        let keys = keys.into_iter().flat_map(|keys| keys.split("]["));
+        [self.name].into_iter().chain(keys.map(|key| key.trim_matches('"')))
+    }
+}
+
 /// The address of one instance of a resource.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Address<'a> {
@@ -39,6 +48,17 @@ pub(crate) fn segments(text: &str) -> impl Iterator<Item = Segment<'_>> {
         let segment;
         (segment, rest) = split_segment(rest?);
         Some(segment)
+    })
+}
+
+/// Drops what a plan adds to each reference: it lists `a.b[0].id` as itself, `a.b[0]` and `a.b`.
+pub(crate) fn without_prefixes<'a>(
+    references: impl IntoIterator<Item = &'a str>,
+) -> impl Iterator<Item = &'a str> {
+    let mut previous = "";
+    references.into_iter().filter(move |&reference| {
+        let rest = std::mem::replace(&mut previous, reference).strip_prefix(reference);
+        !rest.is_some_and(|rest| rest.starts_with(['.', '[']))
     })
 }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
+use super::budget::Budget;
 use crate::address::Address;
 use crate::input::Plan;
 use crate::input::configuration::Resource;
@@ -56,6 +57,8 @@ pub(super) struct Dependencies {
 
 pub(super) struct Changes<'a> {
     pub(super) plan: &'a Plan,
+    /// For following references. Once it is spent, no more is claimed.
+    pub(super) budget: Budget,
     /// The resources in the diff's order, then the drift.
     instances: Vec<Instance<'a>>,
     /// By address without keys, as `prior_state` spells a dependency.
@@ -94,7 +97,17 @@ impl<'a> Changes<'a> {
             members.push(ids);
         }
         let (stored, samples, read_dependencies, relevant) = Default::default();
-        Self { plan, instances, blocks, members, stored, samples, read_dependencies, relevant }
+        Self {
+            plan,
+            budget: Budget::of(plan),
+            instances,
+            blocks,
+            members,
+            stored,
+            samples,
+            read_dependencies,
+            relevant,
+        }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Item<'_, 'a>> + Clone {

@@ -30,7 +30,7 @@ pub(super) fn scalars(value: Value<'_>) -> Vec<&str> {
 }
 
 /// Returns whether a value is one of those that providers write for "not set".
-pub(super) fn is_blank(value: Value<'_>) -> bool {
+pub(super) fn looks_unset(value: Value<'_>) -> bool {
     match value.data() {
         Data::Scalar(Scalar::String(text)) => text.as_str().is_empty(),
         Data::Scalar(scalar) => {

@@ -30,6 +30,7 @@
 //! # Ok::<(), plandiff::Error>(())
 //! ```
 
+mod budget;
 mod cascade;
 mod cause;
 mod changes;

@@ -7,7 +7,7 @@ use super::Both;
 use super::literals::Literals;
 use super::stored::Stored;
 use crate::Plan;
-use crate::address::segments;
+use crate::address::{segments, without_prefixes};
 use crate::input::configuration::{Expression, Module, ModuleId};
 use crate::span::Span;
 use crate::tree::{Aspect, Difference};
@@ -166,7 +166,7 @@ impl<'a> Tracer<'a> {
                 [Some(Constant(old)), None] if !self.literals.differ([Some(*old), None], None) => {}
                 [None, Some(Constant(new))] if !self.literals.differ([None, Some(*new)], None) => {}
                 [Some(References(old)), Some(References(new))] if old == new => {
-                    for text in without_prefixes(new) {
+                    for text in without_prefixes(new.iter().map(String::as_str)) {
                         match repetition.take_if(|_| text.starts_with("each.value")) {
                             Some([Some(Constant(old)), Some(Constant(new))]) => {
                                 let key: Option<String> =
@@ -292,24 +292,12 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// A plan follows `a.b.id` with `a.b`, which here would stand for all of that object.
-fn without_prefixes(references: &[String]) -> impl Iterator<Item = &str> {
-    let earlier = [""].into_iter().chain(references.iter().map(String::as_str));
-    let is_prefix =
-        |it: &str, of: &str| of.strip_prefix(it).is_some_and(|rest| rest.starts_with(['.', '[']));
-    references
-        .iter()
-        .zip(earlier)
-        .filter(move |(it, of)| !is_prefix(it, of))
-        .map(|(it, _)| it.as_str())
-}
-
 fn describe(name: &str, expression: Option<&Expression>) -> String {
     let what = match expression {
         None => "nothing".to_owned(),
         Some(Expression::Constant(_)) => "a literal".to_owned(),
         Some(Expression::References(all)) if !all.is_empty() => {
-            without_prefixes(all).collect::<Vec<_>>().join(" and ")
+            without_prefixes(all.iter().map(String::as_str)).collect::<Vec<_>>().join(" and ")
         }
         Some(Expression::References(_)) => "no reference".to_owned(),
         Some(Expression::Members(_)) => "a block".to_owned(),

@@ -213,7 +213,7 @@ impl<'a> Node<'a> {
         std::ptr::eq(self.text, original.text) && self.records == original.records
     }
 
-    pub(super) fn all_children(self) -> Children<'a> {
+    pub(crate) fn all_children(self) -> Children<'a> {
         Children { skips_ignored: false, ..self.children() }
     }
 

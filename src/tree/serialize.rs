@@ -19,7 +19,7 @@ impl Serialize for AsJson<Value<'_>> {
                 out.collect_map(members.map(|(step, it)| (step.key().unwrap_or(""), Self(it))))
             }
             Data::Collection(_) => {
-                out.collect_seq(self.0.members_and_unset().into_iter().map(|(_, it)| Self(it)))
+                out.collect_seq(self.0.members_and_unset().map(|(_, it)| Self(it)))
             }
             Data::Hidden => out.serialize_str(Text::PLACEHOLDER),
             Data::Unknown | Data::WriteOnly => out.serialize_none(),

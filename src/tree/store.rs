@@ -109,7 +109,7 @@ impl Flags {
 }
 
 /// A node that is being built. Nodes opened before it is closed are its children.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Slot(usize);
 
 impl Slot {
@@ -208,6 +208,13 @@ impl Tree {
     /// Returns a node that has been closed.
     pub(crate) fn node(&self, slot: Slot) -> Node<'_> {
         Node::first_of(self.records.get(slot.0..).unwrap_or_default(), &self.text)
+    }
+
+    /// Returns where one of this tree's nodes is.
+    pub(crate) fn slot_of(&self, node: Node<'_>) -> Slot {
+        let offset =
+            std::ptr::from_ref(node.record()).addr().wrapping_sub(self.records.as_ptr().addr());
+        Slot(offset / size_of::<Record>())
     }
 
     /// Returns the children of a node that has been closed.

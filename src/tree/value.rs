@@ -122,7 +122,7 @@ impl<'a> Value<'a> {
     /// Returns a collection's members, each with its step: by key, or in this side's order.
     /// Attributes that are not set are left out.
     pub fn members(self) -> impl Iterator<Item = (Step<'a>, Self)> + use<'a> {
-        self.members_and_unset().into_iter().filter(|(_, member)| !member.node.is_unset())
+        self.members_and_unset().filter(|(_, member)| !member.node.is_unset())
     }
 
     /// Returns the member with this key.
@@ -155,13 +155,15 @@ impl<'a> Value<'a> {
         children.filter_map(move |child| Some((child.step(), Self::new(child, self.side)?)))
     }
 
-    pub(super) fn members_and_unset(self) -> Vec<(Step<'a>, Self)> {
-        let mut members = self.node.shape().map_or(Vec::new(), |_| self.stored_members().collect());
+    pub(super) fn members_and_unset(self) -> impl Iterator<Item = (Step<'a>, Self)> + use<'a> {
+        let mut stored = self.node.shape().map(|_| self.stored_members());
         // Elements are stored in their new order.
-        if self.side == Side::Before && self.node.shape().is_some_and(|shape| !shape.is_keyed()) {
-            members.sort_by_key(|&(step, _)| self.side.position(step));
-        }
-        members
+        let is_shuffled = self.side == Side::Before
+            && self.node.edit() != Edit::Delete
+            && self.node.shape().is_some_and(|shape| !shape.is_keyed());
+        let mut sorted = Vec::from_iter(stored.take_if(|_| is_shuffled).into_iter().flatten());
+        sorted.sort_by_key(|&(step, _)| self.side.position(step));
+        stored.into_iter().flatten().chain(sorted)
     }
 
     fn is_partly_unknown(self) -> bool {
@@ -189,7 +191,8 @@ impl<'a> Value<'a> {
 
 impl PartialEq for Value<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.head() == other.head() && self.compared_members() == other.compared_members()
+        self.head() == other.head()
+            && (self.node.shape().is_none() || self.compared_members() == other.compared_members())
     }
 }
 

@@ -164,3 +164,19 @@ fn an_address_that_a_sensitive_variable_may_only_mention_is_hidden_only_downstre
         assert_eq!(hidden.collect::<Vec<_>>(), [is_hidden_everywhere, true], "{value}");
     }
 }
+
+#[test]
+fn a_sensitive_variable_marks_only_the_part_of_another_that_it_is_given() {
+    let (password, network) = ("9b2e4d7c1aQ8", "net-0a1b2c3d4e5f");
+    let database = json!({"users": [{"pw": password}], "net": network});
+    for part in ["var.db.users[0].pw", r#"var.db["users"][0]["pw"]"#] {
+        let copies = create(json!({"v": format!("login {password} {network}")}));
+        let mut plan = copies.plan().variable("db", database.clone(), false);
+        plan.json["configuration"]["root_module"]["module_calls"]["m"] = json!({
+            "expressions": {"pw": {"references": [part, "var.db"]}},
+            "module": {"variables": {"pw": {"sensitive": true}}},
+        });
+        plan.assert_hides(password, part);
+        assert!(plan.outline().concat().contains(network), "{part}");
+    }
+}

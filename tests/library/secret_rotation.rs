@@ -197,3 +197,17 @@ fn the_escape_before_an_old_value_is_no_part_of_it() {
     let plan = plan([update(old, new), gone]).variable("token", NEW, true);
     assert_rotation_hidden(&plan, "where it stands alone");
 }
+
+#[test]
+fn a_secret_may_get_its_mark_and_another_key_at_once() {
+    let old = "Zx81kq0Pw7vv";
+    let cases = [
+        ("renamed", json!({"old": old}), json!({"new": NEW}), json!({"new": true})),
+        ("wrapped", json!(old), json!({"pw": NEW}), json!({"pw": true})),
+        ("nested", json!({"a": [old]}), json!({"b": {"pw": NEW}}), json!({"b": {"pw": true}})),
+    ];
+    for (why, before, after, mask) in cases {
+        let change = update(json!({"v": before}), json!({"v": after}));
+        change.change("after_sensitive", json!({"v": mask})).plan().assert_hides(old, why);
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::object::{Object, SCOPES, is_name_at};
-use crate::causes::likeness::{is_blank, looks_generated, scalars, text_of};
+use crate::causes::likeness::{looks_generated, looks_unset, scalars, text_of};
 use crate::input::value::Document;
 use crate::limits::MAX_DEPTH;
 use crate::tree::{Data, Step, Value};
@@ -50,7 +50,7 @@ impl<'a> Mismatch<'a> {
     }
 }
 
-/// Returns the mismatches in the order of their paths. What is blank counts as not set.
+/// Returns the mismatches in the order of their paths. What looks unset counts as absent.
 pub(super) fn mismatches<'a>(old: &Object<'_, 'a>, new: &Object<'_, 'a>) -> Vec<Mismatch<'a>> {
     let mut found = Vec::new();
     let mut pending = members(&[], old.attributes.clone(), new.attributes.clone());
@@ -91,7 +91,7 @@ fn members<'a>(
 }
 
 fn is_set(value: Value<'_>) -> bool {
-    !is_blank(value)
+    !looks_unset(value)
 }
 
 fn are_equal(old: Value<'_>, new: Value<'_>) -> bool {

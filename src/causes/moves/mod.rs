@@ -43,6 +43,10 @@ pub(super) fn find(changes: &Changes<'_>) -> (Vec<Rename>, Vec<Shift>) {
     let movable: Vec<_> = changes.all().filter(is_movable).collect();
     let mut shifts = shifts::find(changes, &movable);
     let renames = renames::find(changes, &movable, &shifts);
+    // Without all its references, an object may seem to be the only match.
+    if changes.budget.is_spent() {
+        return Default::default();
+    }
     // An element that is renamed neither leaves nor joins: it has an account of its own.
     let addresses: HashSet<_> = renames.iter().flat_map(|it| [&it.from, &it.to]).collect();
     for elements in shifts.iter_mut().flat_map(|shift| [&mut shift.left, &mut shift.joined]) {

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::causes::changes::Item;
-use crate::causes::likeness::{is_blank, is_identifier, is_name, text_of};
+use crate::causes::likeness::{is_identifier, is_name, looks_unset, text_of};
 use crate::tree::{Data, Side, Step, Value};
 
 /// Attributes that say where an object is, or what sort it is. It cannot change them and stay.
@@ -82,7 +82,7 @@ impl<'c, 'a> Object<'c, 'a> {
         let mut pending: Vec<(_, Value<'a>, _)> = attributes.iter().map(start).collect();
         while let Some((keys, value, is_listed)) = pending.pop() {
             match (value.data(), text_of(value)) {
-                _ if is_blank(value) => {}
+                _ if looks_unset(value) => {}
                 (Data::Collection(shape), _) => {
                     let members: Vec<_> = value.members().collect();
                     let is_listed = is_listed || !shape.is_keyed() && members.len() > 1;

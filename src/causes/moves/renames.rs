@@ -5,11 +5,13 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
+use super::comparison::Mismatch;
+use super::matching::Pair;
 use super::object::Group;
 use super::{Move, Shift, cover, matching};
 use crate::causes::changes::{Changes, Item};
-use crate::tree::store::Tree;
-use crate::tree::{Action, Path, Side, Step, Value};
+use crate::tree::store::{Slot, Tree};
+use crate::tree::{Action, Path, Value};
 
 /// A destroyed object and a created one that look like the same object. Terraform does not know
 /// that, so both are still in the diff and in its totals.
@@ -24,7 +26,8 @@ pub struct Rename {
     /// Terraform needs any others for that to work. A block names a whole module or resource where
     /// that moves nothing else, and several renames then have the same.
     pub blocks: Vec<Move>,
-    differences: Vec<Path>,
+    /// Each with its place in the old tree and in the new.
+    differences: Vec<(Path, Option<Slot>, Option<Slot>)>,
     trees: (Arc<Tree>, Arc<Tree>),
 }
 
@@ -52,19 +55,27 @@ impl Difference<'_> {
 impl Rename {
     /// Returns what differs. With any difference, the object may be replaced even once it is moved.
     pub fn differences(&self) -> impl Iterator<Item = Difference<'_>> {
-        self.differences.iter().map(|path| Difference {
+        self.differences.iter().map(|(path, old, new)| Difference {
             path,
-            before: value_at(&self.trees.0, Side::Before, path),
-            after: value_at(&self.trees.1, Side::After, path),
+            before: old.and_then(|slot| self.trees.0.node(slot).before()),
+            after: new.and_then(|slot| self.trees.1.node(slot).after()),
         })
     }
-}
 
-fn value_at<'a>(tree: &'a Tree, side: Side, path: &Path) -> Option<Value<'a>> {
-    path.steps().into_iter().try_fold(tree.root().side(side)?, |value, step| match step {
-        Step::Key(key) => value.get(key),
-        _ => Some(value.members().nth(step.index()?)?.1),
-    })
+    fn new(pair: &Pair<'_, '_>, blocks: Vec<Move>) -> Self {
+        let (old, new) = (pair.old.change, pair.new.change);
+        let place = |it: &Mismatch<'_>| {
+            let slot = |tree: &Tree, value: Option<Value<'_>>| Some(tree.slot_of(value?.node()));
+            (Path::new(&it.steps), slot(&old.tree, it.old), slot(&new.tree, it.new))
+        };
+        Self {
+            from: old.address.clone(),
+            to: new.address.clone(),
+            blocks,
+            differences: pair.differences.iter().map(place).collect(),
+            trees: (Arc::clone(&old.tree), Arc::clone(&new.tree)),
+        }
+    }
 }
 
 pub(super) fn find<'a>(
@@ -89,13 +100,5 @@ pub(super) fn find<'a>(
     pairs.retain(|pair| pair.old.change.address != pair.new.change.address);
 
     let blocks = cover::blocks(changes.plan, &pairs);
-    (pairs.iter().zip(blocks))
-        .map(|(pair, blocks)| Rename {
-            from: pair.old.change.address.clone(),
-            to: pair.new.change.address.clone(),
-            blocks,
-            differences: pair.differences.iter().map(|it| Path::new(&it.steps)).collect(),
-            trees: (Arc::clone(&pair.old.change.tree), Arc::clone(&pair.new.change.tree)),
-        })
-        .collect()
+    pairs.iter().zip(blocks).map(|(pair, blocks)| Rename::new(pair, blocks)).collect()
 }

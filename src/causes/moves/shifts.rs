@@ -8,7 +8,7 @@ use super::comparison::mismatches;
 use super::matching::{self, Pair};
 use super::object::{Group, Object, is_name_at};
 use crate::causes::changes::{Changes, Item};
-use crate::causes::likeness::{is_blank, is_identifier, text_of};
+use crate::causes::likeness::{is_identifier, looks_unset, text_of};
 use crate::tree::{Action, Edit, Node, Side};
 
 /// A counted list whose elements change places. Terraform sees each position change instead, and
@@ -104,7 +104,7 @@ fn group<'c, 'a>(items: &[Item<'c, 'a>]) -> Option<Group<'c, 'a>> {
 
 fn is_edited(attribute: Node<'_>) -> bool {
     attribute.edit() != Edit::Keep
-        && !attribute.before().into_iter().chain(attribute.after()).all(is_blank)
+        && !attribute.before().into_iter().chain(attribute.after()).all(looks_unset)
 }
 
 /// Returns whether a name within an attribute changes to another that is known.

@@ -66,7 +66,7 @@ impl<'c, 'a> Users<'c, 'a> {
 
     /// Returns what `user` refers to in the argument that these names lead into.
     pub(super) fn referents(&self, user: Item<'_, 'a>, keys: &[&str]) -> Referents {
-        let Some(resource) = user.resource else {
+        let Some(resource) = user.resource.filter(|_| !self.changes.budget.is_spent()) else {
             return Referents { has_dead_end: true, ..Referents::default() };
         };
         let expressions = expressions_at(&resource.block.arguments, keys);

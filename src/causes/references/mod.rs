@@ -10,10 +10,10 @@ pub(super) use resolve::Inputs;
 pub(super) use target::{Precision, Target};
 
 use super::changes::{BlockId, Changes, Dependencies, Item};
-use crate::address::segments;
+use crate::address::{segments, without_prefixes};
 use crate::input::configuration::{Block, Expression};
 use place::Place;
-use resolve::{resolve, without_prefixes};
+use resolve::resolve;
 
 /// How many of a module's changed blocks a `depends_on` is followed to. Every read beneath it asks.
 const MAX_BLOCKS_PER_MODULE: usize = 256;
@@ -36,6 +36,9 @@ pub(super) fn inputs<'a>(
     item: Item<'_, 'a>,
     expressions: &[&'a Expression],
 ) -> Inputs<'a> {
+    if changes.budget.is_spent() {
+        return Inputs { dead_ends: 1, ..Inputs::default() };
+    }
     let references = expressions.iter().flat_map(|it| without_prefixes(it.references()));
     let start = Place::of(changes, item).map(|place| (place, references.collect()));
     resolve(changes, start.into_iter().collect())

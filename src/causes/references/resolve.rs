@@ -2,7 +2,7 @@
 
 use super::place::{Place, first_key};
 use super::{Precision, Target};
-use crate::address::{Segment, segments};
+use crate::address::{Segment, segments, without_prefixes};
 use crate::causes::changes::Changes;
 use crate::input::configuration::Expression;
 
@@ -25,21 +25,13 @@ pub(in crate::causes) struct Inputs<'a> {
     pub(in crate::causes) dead_ends: usize,
 }
 
-/// A plan lists `a.b[0].id` as itself, `a.b[0]` and `a.b`.
-pub(super) fn without_prefixes(references: Vec<&str>) -> impl Iterator<Item = &str> {
-    let mut previous = "";
-    references.into_iter().filter(move |&reference| {
-        let rest = std::mem::replace(&mut previous, reference).strip_prefix(reference);
-        !rest.is_some_and(|rest| rest.starts_with(['.', '[']))
-    })
-}
-
 pub(super) fn resolve<'a>(
     changes: &Changes<'a>,
     mut pending: Vec<(Place<'a>, Vec<&'a str>)>,
 ) -> Inputs<'a> {
     let (mut inputs, mut hops) = (Inputs::default(), 0);
     while let Some((place, references)) = pending.pop() {
+        changes.budget.spend(references.len());
         for reference in references {
             let segments: Vec<_> = segments(reference).collect();
             let Some((next, expressions)) = hop(&place, &segments) else {

@@ -27,6 +27,7 @@ impl<'a> Judge<'_, 'a> {
             _ if !item.change.is_applied() => Some(Finding::Undecided),
             _ if item.is_drift || deposed.is_some() => Some(Finding::Own),
             Action::NoOp | Action::Forget => Some(Finding::Own),
+            _ if self.upstream.changes.budget.is_spent() => Some(Finding::Undecided),
             Action::Create | Action::Delete => Some(self.comes_or_goes(item, &mut tally)),
             _ => self.changes_in_place(item, &mut tally),
         };
@@ -126,6 +127,9 @@ impl<'a> Judge<'_, 'a> {
                 &argument,
             );
             judged.push((argument, findings));
+        }
+        if changes.budget.is_spent() {
+            return Some(Finding::Undecided);
         }
         let findings = judged.iter().flat_map(|(_, findings)| &findings.leaves).map(|it| &it.1);
         let may_follow =

@@ -1,7 +1,7 @@
 //! The smallest parts of a change, which are judged one by one.
 
 use crate::causes::changes::Item;
-use crate::causes::likeness::{is_blank, is_identifier, is_name, scalars, text_of};
+use crate::causes::likeness::{is_identifier, is_name, looks_unset, scalars, text_of};
 use crate::tree::{Action, Edit, Node, Path, Step, Value};
 
 /// A value that changes: a scalar, a text, a secret, or all of something that is unknown.
@@ -70,7 +70,7 @@ fn leaf<'a>(item: Item<'_, 'a>, steps: &[Step<'a>], node: Node<'a>, forces: bool
     let new = node.after().and_then(text_of);
     // In an update, `false` or `0` in place of null is somebody's edit.
     let is_edit = item.change.action == Action::Update && (new.is_some() || !old.is_empty());
-    let is_noise = node.before().into_iter().chain(node.after()).all(is_blank)
+    let is_noise = node.before().into_iter().chain(node.after()).all(looks_unset)
         && node.edit() != Edit::Keep
         && !is_edit
         && !node.forces_replacement();

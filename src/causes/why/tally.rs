@@ -11,7 +11,7 @@ use super::leaves::Leaf;
 use super::roots::{Graph, Origin, Rule, Vertex};
 use crate::causes::Verdict;
 use crate::causes::changes::Item;
-use crate::causes::likeness::is_blank;
+use crate::causes::likeness::looks_unset;
 use crate::tree::{Action, Node, Path};
 
 /// A [`Cause`](crate::causes::Cause) whose roots are not yet known.
@@ -138,7 +138,7 @@ impl Tally {
 
 /// Hashes an old collection, unless it is empty or holds a secret.
 fn fingerprint(node: Node<'_>) -> Option<u64> {
-    let old = node.before().filter(|old| !is_blank(*old) && old.scalar().is_none())?;
+    let old = node.before().filter(|old| !looks_unset(*old) && old.scalar().is_none())?;
     (!node.contains_secret()).then(|| FixedState::default().hash_one(old))
 }
 

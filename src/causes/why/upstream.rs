@@ -8,12 +8,10 @@ use foldhash::HashMap;
 use super::leaves::{Leaf, leaves};
 use super::pool::{Candidate, Pool};
 use super::roots::{Graph, Origin};
+use crate::causes::budget::Budget;
 use crate::causes::changes::{Changes, Item};
 use crate::causes::references::{self, Precision, Reasons, Target};
 use crate::tree::Action;
-
-/// How many leaves may be looked at, besides one for every few bytes of the plan.
-const BASE_BUDGET: usize = 1 << 20;
 
 pub(super) struct Upstream<'c, 'a> {
     pub(super) changes: &'c Changes<'a>,
@@ -22,21 +20,14 @@ pub(super) struct Upstream<'c, 'a> {
     pools: HashMap<Vec<Target<'a>>, Rc<Pool<'a>>>,
     /// By the block's name, as its instances share their references.
     reasons: HashMap<String, Rc<Reasons>>,
-    /// What is left. Once it is spent, whatever has something upstream is undecided.
-    budget: usize,
+    /// For leaves. Once it is spent, whatever has something upstream is undecided.
+    budget: Budget,
 }
 
 impl<'c, 'a> Upstream<'c, 'a> {
     pub(super) fn new(changes: &'c Changes<'a>) -> Self {
         let (graph, leaves, pools, reasons) = Default::default();
-        Self {
-            changes,
-            graph,
-            leaves,
-            pools,
-            reasons,
-            budget: BASE_BUDGET + changes.plan.text.len() / 8,
-        }
+        Self { changes, graph, leaves, pools, reasons, budget: Budget::of(changes.plan) }
     }
 
     pub(super) fn leaves(&mut self, item: Item<'_, 'a>) -> Rc<[Leaf<'a>]> {
@@ -52,7 +43,7 @@ impl<'c, 'a> Upstream<'c, 'a> {
     pub(super) fn items(&mut self, target: &Target<'a>) -> Option<Vec<Item<'c, 'a>>> {
         let changes = self.changes;
         let ids = changes.instances(target.block, &target.leading_keys());
-        self.spend(ids.len())?;
+        self.budget.spend(ids.len())?;
         Some(ids.filter_map(|id| changes.get(id)).filter(|&item| target.covers(item)).collect())
     }
 
@@ -74,8 +65,8 @@ impl<'c, 'a> Upstream<'c, 'a> {
         for target in &targets {
             for item in self.items(target)? {
                 let leaves = self.leaves(item);
-                self.spend(
-                    leaves.iter().map(|leaf| 1 + leaf.old.len()).take(self.budget + 1).sum(),
+                self.budget.spend(
+                    leaves.iter().map(|leaf| 1 + leaf.old.len()).take(self.budget.left() + 1).sum(),
                 )?;
                 reached.push((target, item, leaves));
             }
@@ -103,11 +94,5 @@ impl<'c, 'a> Upstream<'c, 'a> {
         drop(reached);
         self.pools.insert(targets, Rc::clone(&pool));
         Some(pool)
-    }
-
-    fn spend(&mut self, work: usize) -> Option<()> {
-        let left = self.budget.checked_sub(work);
-        self.budget = left.unwrap_or(0);
-        left.map(drop)
     }
 }

@@ -6,8 +6,8 @@
 use foldhash::HashSet;
 
 use super::facing::{self, Confidence, Order, Side};
-use super::learn::Secret;
-use super::{Holder, Holding, Scope, Secrets};
+use super::learn::{self, Secret};
+use super::{Holder, Holding, Scope, Secrets, marks};
 use crate::differ::context::{Context, Listed};
 use crate::differ::cursor::Cursor;
 use crate::differ::parts;
@@ -81,9 +81,14 @@ impl Finder<'_> {
             self.lines(lines.map(Iterator::collect), order, cursor.key);
         }
         let (mut gone, mut added, mut is_parent) = (Vec::new(), Vec::new(), true);
+        let mut gains_a_secret = false;
         cursor.survey(&mut |child, is_marked| {
             match (child.before, child.after) {
-                _ if is_parent || is_marked => {}
+                _ if is_parent => {}
+                (None, Some(_)) if is_marked || child.may_hold_marks() => {
+                    marks::each_marked(*child, &mut |value, _| gains_a_secret |= !value.is_null());
+                }
+                _ if is_marked => {}
                 (Some(_), Some(_)) => self.values(child),
                 // What has marks would have had them before, and what is unknown is not gone.
                 _ if child.may_hold_marks() || child.is_unknown() => {}
@@ -94,6 +99,10 @@ impl Finder<'_> {
             }
             std::mem::take(&mut is_parent)
         });
+        // A secret may get its mark and another key at once. Nothing but its look then tells it.
+        if gains_a_secret {
+            self.found.extend(strings_in(&gone).into_iter().flat_map(learn::generated_words));
+        }
         self.unpaired(&gone, &added, cursor.key);
     }
 

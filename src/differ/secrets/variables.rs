@@ -1,6 +1,7 @@
 //! Lists the values of sensitive variables and outputs, in every module.
 
 use std::hash::{Hash, Hasher};
+use std::iter::successors;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
@@ -8,7 +9,7 @@ use indexmap::IndexMap;
 use super::flow::Outlet;
 use super::learn::{self, Rank, Secret};
 use super::{Holder, Holding};
-use crate::address::segments;
+use crate::address::{Segment, segments, without_prefixes};
 use crate::differ::context::Context;
 use crate::input::Plan;
 use crate::input::configuration::{Configuration, Expression, ModuleId};
@@ -20,7 +21,7 @@ use crate::span::Span;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Given {
     Itself(Span),
-    /// The one variable that it refers to. A plan records `var.host` and `"db://${var.host}"` alike.
+    /// All that it refers to. A plan records `var.db.host` and `"db://${var.db.host}"` alike.
     Mentioned(Span),
 }
 
@@ -75,9 +76,10 @@ fn declared<'a>(
     root_outputs: &mut Vec<(&'a String, Span)>,
 ) {
     // A caller comes before what it calls, so its variables are known by then.
-    let mut values: HashMap<_, _> = (plan.variables.iter())
+    let variables = (plan.variables.iter())
         .map(|(name, value)| ((ModuleId::ROOT, name.as_str()), Given::Itself(*value)))
         .collect();
+    let mut values = Values { text: &plan.text, variables, parsed: HashMap::default() };
     for (id, module) in configuration.modules() {
         for (name, variable) in &module.variables {
             let default = variable.default.map(Given::Itself);
@@ -86,10 +88,10 @@ fn declared<'a>(
                 .as_ref()
                 .and_then(|(caller, call)| Some((*caller, call.arguments.get(name)?)));
             let value = match argument {
-                Some((caller, argument)) => value_of(argument, caller, &values),
-                None => values.get(&(id, name.as_str())).copied().or(default),
+                Some((caller, argument)) => values.of(argument, caller),
+                None => values.variables.get(&(id, name.as_str())).copied().or(default),
             };
-            values.extend(value.map(|value| ((id, name.as_str()), value)));
+            values.variables.extend(value.map(|value| ((id, name.as_str()), value)));
             if variable.is_sensitive {
                 // A default that is overridden now may be what the state was made with.
                 for value in value.into_iter().chain(default.filter(|&it| Some(it) != value)) {
@@ -98,7 +100,7 @@ fn declared<'a>(
             }
         }
         for (name, output) in module.outputs.iter().filter(|(_, output)| output.is_sensitive) {
-            match (value_of(&output.value, id, &values), &module.call) {
+            match (values.of(&output.value, id), &module.call) {
                 (Some(value), Some(_)) => {
                     marked.entry(value).or_default().push(Outlet::Outputs(id));
                 }
@@ -111,19 +113,38 @@ fn declared<'a>(
     }
 }
 
-fn value_of(
-    expression: &Expression,
-    module: ModuleId,
-    variables: &HashMap<(ModuleId, &str), Given>,
-) -> Option<Given> {
-    match expression {
-        Expression::Constant(value) => Some(Given::Itself(*value)),
-        Expression::References(references) => {
-            let [reference] = references.as_slice() else { return None };
-            let name = segments(reference.strip_prefix("var.")?).next()?.name;
-            Some(Given::Mentioned(variables.get(&(module, name))?.span()))
+/// The values of the variables that are known so far.
+struct Values<'a> {
+    text: &'a str,
+    variables: HashMap<(ModuleId, &'a str), Given>,
+    /// By where each starts, as many references may lead into one large value.
+    parsed: HashMap<usize, Option<Document<'a>>>,
+}
+
+impl Values<'_> {
+    fn of(&mut self, expression: &Expression, module: ModuleId) -> Option<Given> {
+        if let Expression::Constant(value) = expression {
+            return Some(Given::Itself(*value));
         }
-        Expression::Members(_) | Expression::Elements(_) => None,
+        let Expression::References(all) = expression else { return None };
+        let mut references = without_prefixes(all.iter().map(String::as_str));
+        let only = references.next().filter(|first| references.all(|it| it == *first))?;
+        let mut steps = segments(only.strip_prefix("var.")?).flat_map(Segment::steps).peekable();
+        let whole = self.variables.get(&(module, steps.next()?))?.span();
+        let part = steps.peek().is_some().then(|| self.part(whole, steps)).flatten();
+        Some(Given::Mentioned(part.unwrap_or(whole)))
+    }
+
+    /// Follows `steps` into a value, as far as they fit it.
+    fn part<'s>(&mut self, whole: Span, mut steps: impl Iterator<Item = &'s str>) -> Option<Span> {
+        let (start, json) = (whole.range().start, whole.of(self.text));
+        let parsed =
+            self.parsed.entry(start).or_insert_with(|| Document::json(json, MAX_DEPTH).ok());
+        let values = successors(Some(parsed.as_ref()?.root()), |value| {
+            steps.next().and_then(|step| value.get(step).or_else(|| value.at(step.parse().ok()?)))
+        });
+        let part = values.last()?.source_range();
+        Some(Span::new(start + part.start..start + part.end))
     }
 }
 

@@ -189,7 +189,7 @@ fn note(note: &Note<'_>, address: &str) -> String {
         Note::Renamed(reason) => because("destroyed", *reason),
         Note::RenamedFrom { address: old, differences } => {
             let was = format!("was {}", relative(old, address));
-            join([was].into_iter().chain(differences.iter().map(difference)))
+            join([was].into_iter().chain(self::differences(differences)))
         }
         Note::ShiftsTo(new) => format!("its element shifts to {}", relative(new, address)),
         Note::Through(paths) => {
@@ -228,6 +228,25 @@ fn note(note: &Note<'_>, address: &str) -> String {
         Note::UnknownAction(name) => format!("unknown action: {name}"),
         Note::UnknownMode(name) => format!("unknown mode: {name}"),
     }
+}
+
+/// Spells all that is seen to differ, and the first few of what may.
+fn differences(all: &[Difference<'_>]) -> Vec<String> {
+    const MOST_DOUBTS: usize = 3;
+
+    let is_doubt = |it: &Difference<'_>| {
+        [it.before, it.after].iter().all(|side| side.is_some_and(|it| !it.is_certain()))
+    };
+    let mut doubts = 0;
+    let named = all.iter().filter(|it| {
+        doubts += usize::from(is_doubt(it));
+        doubts <= MOST_DOUBTS || !is_doubt(it)
+    });
+    let mut spelled: Vec<_> = named.map(difference).collect();
+    spelled.extend(
+        (doubts > MOST_DOUBTS).then(|| format!("{} more may differ", doubts - MOST_DOUBTS)),
+    );
+    spelled
 }
 
 fn difference(difference: &Difference<'_>) -> String {

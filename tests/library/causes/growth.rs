@@ -94,3 +94,15 @@ fn a_long_line_of_nameless_children_is_renamed() {
     assert_eq!(diff.renames.len(), LENGTH);
     assert!(diff.renames.iter().all(|it| it.from.replace("old", "new") == it.to));
 }
+
+#[test]
+fn past_the_budget_for_references_nothing_is_claimed() {
+    let references = vec!["var.v"; 20_000].join(" ");
+    let world = World::default().block("", "demo_x.a", json!({"size": references}));
+    let world = (0..20_000).fold(world, |world, at| {
+        world.with(replaced(&format!("demo_x.a[{at}]"), "1", ("size", "s", "l")), &[])
+    });
+    let diff = world.diff();
+    assert_eq!(cause(&diff, "demo_x.a[0]"), "own []");
+    assert_eq!(cause(&diff, "demo_x.a[19999]"), "undecided []");
+}
