@@ -53,6 +53,7 @@ impl Error {
             | Cause::Structure(_) => ErrorKind::Malformed,
             Cause::FutureVersion(_) => ErrorKind::UnsupportedVersion,
             Cause::TooLarge
+            | Cause::UnfoldsTooFar { .. }
             | Cause::TooDeep { .. }
             | Cause::LongPaths
             | Cause::LongAnomalies { .. } => ErrorKind::Limit,
@@ -79,6 +80,7 @@ pub(crate) enum Cause {
     Structure(Location),
     FutureVersion(u32),
     TooLarge,
+    UnfoldsTooFar { address: String },
     UnknownActionKind,
     UnknownFormat,
     TooDeep { address: String },
@@ -195,6 +197,11 @@ impl fmt::Display for Error {
                 write!(f, "there is no such format; choose from {}", names.join(", "))
             }
             Cause::TooLarge => f.write_str("the input is larger than the limit of 2 GiB"),
+            Cause::UnfoldsTooFar { address } => write!(
+                f,
+                "the documents inside {} unfold past the limit of 4 GiB",
+                crate::escape::line(address)
+            ),
             Cause::LongPaths => write!(
                 f,
                 "`json` would repeat paths of over {LONG_PATH_BYTES} bytes past the limit of \

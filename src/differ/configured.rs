@@ -10,10 +10,10 @@ use crate::tree::{Action, Content, Edit, Node, Scalar, Sides, Step};
 /// Enough to speak for a list of blocks, which mostly set the same arguments.
 const MOST_BLOCKS: usize = 16;
 
-/// Flags each old value that becomes unknown, and each new unknown element, where the resource's block has an expression for
-/// it, or where its schema does not let the provider compute it. Flags each new `false`, `0`,
-/// empty or unknown value for which the block has none, and each such `false` or `0` that a
-/// replacement leaves null.
+/// Flags each old value that becomes unknown, and each new unknown element, where the resource's
+/// block has an expression for it, or where its schema does not let the provider compute it.
+/// Flags each new `false`, `0`, empty or unknown value for which the block has none, and each such
+/// `false` or `0` that a replacement leaves null.
 pub(super) fn flag(
     tree: &mut Tree,
     plan: &Plan,

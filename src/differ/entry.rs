@@ -83,7 +83,8 @@ pub(super) fn diff(
     if walk.has_too_many_anomalies() {
         return Outcome::TooManyAnomalies;
     }
-    if context.options.policy == Policy::Review {
+    // The configuration says nothing of what was set by hand.
+    if context.options.policy == Policy::Review && section != Section::Drift {
         configured::flag(&mut walk.tree, context.plan, &entry.address, &action, parsed.schema);
     }
 

@@ -123,7 +123,7 @@ fn diff_with(context: &Context<'_>, secrets: &Secrets) -> Result<Diff, Error> {
 fn add(diff: &mut Diff, section: Section, diffed: Diffed) -> Result<(), Cause> {
     let Diffed { change, anomalies, is_blind } = diffed;
     if change.tree.has_overflowed() {
-        return Err(Cause::TooLarge);
+        return Err(Cause::UnfoldsTooFar { address: change.address });
     }
     diff.anomalies.extend(anomalies);
     diff.needs_schema |= is_blind;

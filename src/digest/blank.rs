@@ -30,7 +30,7 @@ pub(super) fn is_noise(node: Node<'_>) -> bool {
 
 /// Returns whether a member is empty as a default would be. `{}` may mean everything, unless a
 /// schema says that it is an attribute.
-pub(super) fn is_default(member: Node<'_>) -> bool {
+pub(super) fn is_empty_member(member: Node<'_>) -> bool {
     is_blank(member) && (member.is_attribute() || !member.shape().is_some_and(Shape::is_keyed))
 }
 

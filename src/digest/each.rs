@@ -52,7 +52,7 @@ pub(super) fn fold(lines: &mut Vec<Line<'_>>) {
         {
             continue;
         }
-        let total = node.children().count();
+        let total = node.all_children().count();
         for likeness in [equal, shift] {
             found.extend(extract(inside, total, likeness).into_iter().map(|each| {
                 (at, Line { is_cause, ..Line::remarking(node, Sign::Update, Remark::Each(each)) })

@@ -4,6 +4,7 @@ use super::listing::Listing;
 use super::piece::{self, Fate, Piece, is_divisible};
 use super::{Claim, Fold, Line, Note, Remark, Sign, Tally};
 use crate::causes::Verdict;
+use crate::input::embedded;
 use crate::tree::Value;
 
 /// Counts the ids that become unknown because their objects change, first among the unknown
@@ -44,7 +45,9 @@ pub(super) fn fold_ids<'a>(listing: &Listing<'a>, lines: &mut Vec<Line<'a>>) {
 /// Returns whether an old value is one word or a list of words, as a policy or a script is not.
 fn is_ids(old: &Line<'_>) -> bool {
     match (&old.claim, old.node.before().and_then(Value::as_str)) {
-        (Claim::Value, Some(text)) => !text.contains(char::is_whitespace),
+        (Claim::Value, Some(text)) => {
+            !text.contains(char::is_whitespace) && !embedded::encodes_a_document(text)
+        }
         (Claim::Inside { lines, .. }, None) => {
             lines.iter().all(|it| it.step().index().is_some() && is_ids(it))
         }

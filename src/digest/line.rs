@@ -4,8 +4,12 @@ use std::hash::{Hash, Hasher};
 
 use super::{Each, Lines, Rewording, Spacing};
 use crate::tree::{
-    Content, Data, Edit, Encoding, Hidden, Node, Path, Recoding, Scalar, Shape, Sides, Step, Value,
+    Content, Data, Edit, Encoding, Hidden, Node, Path, Recoding, Scalar, Shape, Sides, Step, Text,
+    Value,
 };
+
+/// Base64 up to this length is shown as it is too, since a reader may have to match it.
+const SHORT_BASE64: usize = 100;
 
 /// A claim about one node. Lines nest as their nodes do, so a line's path is the
 /// [steps](Line::step) of those around it and then its own.
@@ -228,6 +232,22 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// Returns the string that is shown above the lines inside it, if there is one.
+    pub(crate) fn short_base64(&self) -> Option<Sides<Text<'a>>> {
+        (self.node.shape().is_none() && !self.inside().is_empty()).then_some(())?;
+        let Content::Embedded { encoding, text, .. } = self.node.content() else { return None };
+        let is_shown = matches!(encoding, Encoding::Base64 | Encoding::Base64Gzip)
+            && text.latest().as_str().len() <= SHORT_BASE64
+            && !text.latest().is_redacted()
+            && !self.node.contains_ignored();
+        is_shown.then_some(text)
+    }
+
+    /// Returns whether this line speaks of the next, which must then stay in its place.
+    pub(super) fn announces_more(&self) -> bool {
+        matches!(self.remark(), Some(Remark::Repeat(repeat)) if repeat.has_more)
+    }
+
     /// Returns whether this line only counts values.
     pub(crate) fn is_fold(&self) -> bool {
         matches!(self.remark(), Some(Remark::Folded(..)))
@@ -263,8 +283,15 @@ impl<'a> Line<'a> {
 
     /// Returns all that the line says, apart from where and whether it is a cause.
     pub(super) fn substance(&self) -> (Sign, &Claim<'a>, Shown<'a>) {
-        let shows_sides =
-            matches!(self.claim, Claim::Value) || matches!(self.remark(), Some(Remark::Moved(_)));
+        let shows_sides = match &self.claim {
+            Claim::Value => true,
+            // A whole document that fits a row is given as its string.
+            Claim::Inside { is_whole, .. } => {
+                *is_whole && self.node.shape().is_none() || self.short_base64().is_some()
+            }
+            Claim::Remark(remark) => matches!(**remark, Remark::Moved(_)),
+            Claim::Superseded(_) | Claim::Text(_) => false,
+        };
         let shown = match shows_sides.then(|| self.node.content()) {
             Some(Content::Scalar(sides)) => Shown::Scalar(sides),
             Some(Content::Hidden(hidden)) => Shown::Hidden(hidden),

@@ -1,7 +1,8 @@
 //! What a reviewer is told, as data: changes by path, folded and grouped.
 //!
-//! A [`Digest`] decides what is said. It has no words, widths or escapes: those come with a
-//! [`Report`](crate::render::report::Report). Its text is the plan's own, as in the tree.
+//! A [`Digest`] decides what is said. Words and rows come with a
+//! [`Report`](crate::render::report::Report). Its text is the plan's own, as in the tree, but for
+//! that of a [`Notice`], which is ready to print.
 //!
 //! ```
 //! use plandiff::digest::{Claim, Detail, Digest};
@@ -55,6 +56,7 @@ mod size;
 mod spacing;
 
 pub(crate) use gather::gather;
+pub(crate) use size::ROW;
 
 pub use each::Each;
 pub use group::{Group, Member};

@@ -58,7 +58,7 @@ pub(crate) fn is_divisible(line: &Line<'_>) -> bool {
             && line.inside().iter().all(|element| element.node.shape().is_none())
     };
     match line.sign {
-        _ if line.inside().is_empty() => false,
+        _ if line.inside().is_empty() || line.short_base64().is_some() => false,
         Sign::Context | Sign::Delete => false,
         Sign::Create => !is_list_of_scalars(),
         Sign::Update | Sign::Unknown => true,

@@ -22,8 +22,9 @@ const LONG_VALUE: usize = 80;
 /// An element with this many more members than another is not the same one.
 const MOST_EXTRA_MEMBERS: usize = 64;
 
-/// Replaces what each attribute repeats of an earlier one by a remark.
-pub(super) fn fold(attributes: &mut Vec<Line<'_>>) {
+/// Replaces what each attribute repeats of an earlier one by a remark. Those in `folded` have
+/// values without a line.
+pub(super) fn fold<'a>(attributes: &mut Vec<Line<'a>>, folded: &HashSet<Step<'a>>) {
     if attributes.iter().filter(|line| is_worth_folding(line)).nth(1).is_none() {
         return;
     }
@@ -33,11 +34,13 @@ pub(super) fn fold(attributes: &mut Vec<Line<'_>>) {
         if is_worth_folding(&line) {
             sample(&line, 0, &mut samples);
         }
-        let original = samples.iter().find_map(|sample| attributes.get(*originals.get(sample)?));
-        // A cause of replacement is left to another attribute only if that is a cause too.
-        let original =
-            original.filter(|it| it.node.contains_cause() || !line.node.contains_cause());
-        if let Some((repeat, rest)) = original.and_then(|original| as_repeat(&line, original)) {
+        let original = samples.iter().find_map(|it| attributes.get(..=*originals.get(it)?));
+        let original = original.and_then(<[_]>::split_last).filter(|(original, before)| {
+            // A cause of replacement is left to another attribute only if that is a cause too.
+            (original.node.contains_cause() || !line.node.contains_cause())
+                && remarks(original, before).eq(remarks(&line, attributes))
+        });
+        if let Some((repeat, rest)) = original.and_then(|it| as_repeat(&line, it.0, folded)) {
             let remark = Line::remarking(line.node, line.sign, Remark::Repeat(repeat));
             attributes.push(Line { is_cause: line.is_cause, ..remark });
             attributes.extend(rest);
@@ -46,6 +49,11 @@ pub(super) fn fold(attributes: &mut Vec<Line<'_>>) {
             attributes.push(line);
         }
     }
+}
+
+/// Returns the remarks on an attribute as a whole, which are the last of the lines `before` its own.
+fn remarks<'l, 'a>(line: &Line<'a>, before: &'l [Line<'a>]) -> impl Iterator<Item = &'l Claim<'a>> {
+    before.iter().rev().take_while(|it| it.step() == line.step()).map(|it| &it.claim)
 }
 
 fn is_worth_folding(line: &Line<'_>) -> bool {
@@ -74,15 +82,19 @@ fn sample(line: &Line<'_>, path: u64, samples: &mut Vec<u64>) {
 }
 
 /// Returns how `line` repeats `original` and what it has besides, if they have enough in common.
-fn as_repeat<'a>(line: &Line<'a>, original: &Line<'a>) -> Option<(Repeat<'a>, Option<Line<'a>>)> {
+fn as_repeat<'a>(
+    line: &Line<'a>,
+    original: &Line<'a>,
+    folded: &HashSet<Step<'a>>,
+) -> Option<(Repeat<'a>, Option<Line<'a>>)> {
     let mut overlap =
-        Overlap { budget: SHARED_PER_MISSED * (1 + size(line).lines), ..Overlap::default() };
+        Overlap { budget: SHARED_PER_MISSED * (1 + extent(line).lines), ..Overlap::default() };
     let rest = overlap.subtract(line, original);
     let Overlap { shared, mut exceptions, mut doubts, budget, .. } = overlap;
     // What is counted or ignored has no line to compare.
     for node in [line.node, original.node] {
         doubts.unknown |= node.contains_unknown();
-        doubts.folded |= node.contains_ignored();
+        doubts.folded |= node.contains_ignored() || folded.contains(&node.step());
     }
     let is_repeat = budget > 0
         && shared > 0
@@ -99,17 +111,17 @@ fn as_repeat<'a>(line: &Line<'a>, original: &Line<'a>) -> Option<(Repeat<'a>, Op
 
 /// How much is inside a line.
 #[derive(Default)]
-struct Size {
+struct Extent {
     lines: usize,
     /// The lines that give a value.
     values: usize,
 }
 
-fn size(line: &Line<'_>) -> Size {
-    line.inside().iter().fold(Size::default(), |total, line| {
-        let Size { lines, values } = size(line);
+fn extent(line: &Line<'_>) -> Extent {
+    line.inside().iter().fold(Extent::default(), |total, line| {
+        let Extent { lines, values } = extent(line);
         let is_value = lines == 0 && line.remark().is_none();
-        Size {
+        Extent {
             lines: total.lines + 1 + lines,
             values: total.values + values + usize::from(is_value),
         }
@@ -203,7 +215,7 @@ impl<'a> Overlap<'a> {
         match relate(repeat, original) {
             Relation::Different => return self.except(),
             Relation::Nested if is_plain_copy(repeat, original) => {
-                let Size { lines, values } = size(repeat);
+                let Extent { lines, values } = extent(repeat);
                 self.budget = self.budget.saturating_sub(lines);
                 self.shared += values;
             }

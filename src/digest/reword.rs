@@ -1,6 +1,6 @@
 //! Finds a word that many values of one change replace by the same other one.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::piece::Fate;
 use super::{Claim, Line, Remark, Sign, edits};
@@ -13,7 +13,7 @@ const LEAST_VALUES: usize = 5;
 const LEAST_WORD: usize = 3;
 /// The bytes of paths and values that fit a row. Two short values share one, and a long one that
 /// has no old value beside it stays on one.
-const ROW: usize = 96;
+const ROOM: usize = super::ROW - 14;
 
 /// Strings in which each `from` that is no part of a longer word becomes `to`, and nothing else
 /// changes.
@@ -35,19 +35,25 @@ pub(super) fn fold<'a>(lines: &mut Vec<Line<'a>>, root: Node<'a>) {
     if count < LEAST_VALUES {
         return;
     }
+    let announced: HashSet<_> =
+        lines.iter().filter(|it| it.announces_more()).map(Line::step).collect();
     let (mut candidates, mut counts) = (Vec::new(), HashMap::<_, usize>::default());
     edits::visit(lines, |edit| {
-        candidates.push(foldable(edit.line).filter(|(_, new)| new.len() <= ROW).and_then(
-            |(old, new)| {
-                let (words, steps) = (replaced(old, new)?, edit.steps().collect::<Vec<_>>());
-                // Each value is listed with its whole path, which must not repeat a long key.
-                let path = (Path::weigh(&steps) <= LONG_PATH_BYTES).then(|| Path::new(&steps))?;
-                let length = path.as_str().len() + new.len();
-                let saves_rows = 2 * length <= ROW || length + old.len() > ROW;
-                *counts.entry(words).or_default() += usize::from(saves_rows);
-                Some((words, (path, new)))
-            },
-        ));
+        let is_free = edit.steps().next().is_none_or(|attribute| !announced.contains(&attribute));
+        candidates.push(
+            foldable(edit.line).filter(|(_, new)| is_free && new.len() <= ROOM).and_then(
+                |(old, new)| {
+                    let (words, steps) = (replaced(old, new)?, edit.steps().collect::<Vec<_>>());
+                    // Each value is listed with its whole path, which must not repeat a long key.
+                    let path =
+                        (Path::weigh(&steps) <= LONG_PATH_BYTES).then(|| Path::new(&steps))?;
+                    let length = path.as_str().len() + new.len();
+                    let saves_rows = 2 * length <= ROOM || length + old.len() > ROOM;
+                    *counts.entry(words).or_default() += usize::from(saves_rows);
+                    Some((words, (path, new)))
+                },
+            ),
+        );
     });
     let (mut candidates, mut places) = (candidates.into_iter(), HashMap::default());
     let mut found = Vec::<Rewording<'a>>::new();

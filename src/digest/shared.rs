@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::gather::gather;
 use super::piece::{self, Fate, Piece, is_divisible};
-use super::{Doubts, Group, Line, Preface, Remark, Sign};
+use super::{Claim, Doubts, Group, Line, Preface, Remark, Sign};
 use crate::tree::Path;
 
 /// With fewer groups or types, a line is quicker to read again than to look up.
@@ -65,7 +65,7 @@ fn commonest<'a>(groups: &[Group<'a>]) -> Vec<(Path, Line<'a>)> {
 fn body<'g, 'a>(group: &'g Group<'a>) -> Option<&'g [Line<'a>]> {
     let own = group.members.iter().flat_map(|member| &member.lines);
     let mut lines = group.parts.iter().flat_map(|part| &part.lines).chain(own);
-    let is_tied = lines.any(|it| matches!(it.remark(), Some(Remark::Repeat(it)) if it.has_more));
+    let is_tied = lines.any(Line::announces_more);
     let part = group.parts.first().filter(|part| part.plans.is_empty() && !is_tied)?;
     Some(&part.lines)
 }
@@ -82,10 +82,10 @@ fn is_liftable(piece: Piece<'_, '_, '_>) -> bool {
     let line = piece.line;
     let is_plain = match line.remark() {
         Some(Remark::Repeat(repeat)) => repeat.exceptions.is_empty() && repeat.doubts.is_none(),
-        remark => remark.is_none(),
+        _ => is_spelled_out(line),
     };
     is_plain
-        && line.inside().iter().all(|line| line.inside().is_empty() && line.remark().is_none())
+        && line.inside().iter().all(|line| line.inside().is_empty())
         && line.step().key().is_some()
         && !piece.is_in_cause()
         && !line.node.contains_cause()
@@ -94,4 +94,13 @@ fn is_liftable(piece: Piece<'_, '_, '_>) -> bool {
             doubts.add(line.node);
             doubts.is_none()
         }
+}
+
+/// Returns false if a remark stands for some value, as `(30 values)` does for any that has so many.
+fn is_spelled_out(line: &Line<'_>) -> bool {
+    match &line.claim {
+        Claim::Remark(_) => false,
+        Claim::Superseded(old) => is_spelled_out(old),
+        _ => line.inside().iter().all(is_spelled_out),
+    }
 }

@@ -4,6 +4,8 @@ use super::Size;
 use super::blank::is_blank;
 use crate::tree::{Content, Node};
 
+/// The bytes that a line of the review is expected to have room for.
+pub(crate) const ROW: usize = 110;
 /// What a key, a value and the punctuation between them add to their own bytes.
 const OVERHEAD: usize = 6;
 
@@ -26,7 +28,7 @@ pub(super) fn size(node: Node<'_>) -> Size {
 
 /// Returns whether a value that has one side is likely to be written on one row.
 pub(super) fn fits_a_row(node: Node<'_>) -> bool {
-    weight(node, 110).is_some()
+    weight(node, ROW).is_some()
 }
 
 /// Returns roughly the bytes that it takes to write out a value that is wholly kept or gone, if

@@ -1,5 +1,7 @@
 //! What several resources share is said once, and what one has alone catches the eye.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use plandiff::digest::Detail;
 use plandiff::tree::Diff;
 use plandiff::{Format, Printer};
@@ -189,4 +191,30 @@ fn a_word_that_many_resources_replace_is_named_first() {
     let sentence = r#"In 11 values below, the only change is that "shop" becomes "store"."#;
     assert_eq!(folded((0..12).map(renamed))[0], sentence);
     assert!(!folded((0..9).map(renamed)).join("\n").contains("the only change"));
+}
+
+#[test]
+fn a_string_that_is_shown_beside_its_document_is_each_resources_own() {
+    let encoded = |host, tls| STANDARD.encode(json!({"host": host, "tls": tls}).to_string());
+    let edit = |host| {
+        update(json!({"v": encoded(host, true)}), json!({"v": encoded(host, false)}))
+            .at(&format!("demo_thing.{host}"))
+    };
+    let text = folded([edit("dev"), edit("prod")]).concat();
+    assert!(["dev", "prod"].iter().all(|host| text.contains(&encoded(host, false))), "{text}");
+
+    let new = |name, text| create(json!({"v": {"json": text}})).at(name);
+    let text = folded([new("demo_thing.a", "[1, 2]"), new("demo_thing.b", "[1,2]")]).concat();
+    assert_eq!(text.contains("[1, 2]\""), text.contains("[1,2]\""), "{text}");
+}
+
+#[test]
+fn values_that_are_only_measured_are_not_called_shared() {
+    let edit = |at: usize| {
+        let large: Value = (0..30).map(|key| (format!("k{at}_{key}"), key)).collect();
+        update(json!({"m": {"v": large}, "n": at}), json!({"m": {"v": null}, "n": 9}))
+            .at(&format!("demo_t{at}.a"))
+    };
+    let text = folded((0..4).map(edit)).concat();
+    assert_eq!(text.matches("m.v = (30 values) -> null").count(), 4, "{text}");
 }

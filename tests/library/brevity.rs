@@ -278,3 +278,20 @@ fn a_word_that_many_values_replace_is_said_once() {
     ];
     assert_eq!(rows(&plan), expected);
 }
+
+#[test]
+fn one_zero_is_shown_and_not_counted() {
+    let change = update(json!({"on": false, "zone": 1}), json!({"zone": 2}));
+    let zone = json!({"zone": {"constant_value": 2}});
+    let configuration = configured(json!({}), &zone).json["configuration"].take();
+    let plan = change.replaced_by(json!([["zone"]])).plan().field("configuration", configuration);
+    assert_eq!(rows(&plan).last().unwrap(), "- on = false");
+}
+
+#[test]
+fn what_is_set_by_hand_is_no_default() {
+    let rule = json!({"rule": [{"a": false, "b": 0, "set": "x".repeat(120)}]});
+    let plan = configured(json!({}), &json!({"rule": [{"set": {"constant_value": "y"}}]}));
+    let plan = plan.drift(update(json!({"rule": []}), rule), json!([]));
+    assert_eq!(rows(&plan)[..2], ["+ rule[0].a = false", "+ rule[0].b = 0"]);
+}

@@ -428,3 +428,40 @@ fn context_is_sought_further_in_where_no_small_member_tells() {
         assert_has(&folded(update(side(1), side(2))), &[&expected]);
     }
 }
+
+#[test]
+fn a_repeat_has_what_is_remarked_of_its_original_too() {
+    let old = "a: 1\nb: 2\nc: 3\n";
+    let (edited, reordered) = ("a: 1\nb: 2\nc: 4\n", "b: 2\na: 1\nc: 4\n");
+    for (x, y) in [(reordered, edited), (edited, reordered), (reordered, reordered)] {
+        let text = folded(update(json!({"x": old, "y": old}), json!({"x": x, "y": y})));
+        assert_eq!(text.contains("y: the same change as x"), x == y, "{text}");
+    }
+}
+
+#[test]
+fn a_repeat_owns_up_to_what_is_folded_in_it() {
+    let side = |n, empty| json!({"x": {"n": n}, "y": {"n": n, "empty": empty}});
+    let text = folded(update(side(1, Value::Null), side(2, json!({}))));
+    assert_has(&text, &["y: the same change as x (folded values may differ)"]);
+}
+
+#[test]
+fn what_a_repeat_announces_follows_it() {
+    let side = |word: &str| {
+        let names = |count| -> Value {
+            (0..count).map(|at| (format!("k{at}"), format!("{word}-{at}"))).collect()
+        };
+        json!({"x": names(5), "y": names(6), "z": word.len()})
+    };
+    assert_has(&folded(update(side("shop"), side("store"))), &["what follows\n    ~ y.k5 = "]);
+}
+
+#[test]
+fn an_ignored_element_counts_among_all() {
+    let side = |port| json!({"r": vec![json!({"port": port}); 5]});
+    let mut diff = update(side(1), side(2)).plan().diff();
+    assert_has(&review(&diff, Detail::Folded), &["in all 5 elements"]);
+    Filter::default().ignore("r[4]").apply(&mut diff);
+    assert_has(&review(&diff, Detail::Folded), &["in 4 elements"]);
+}

@@ -1,7 +1,7 @@
 //! The lines inside objects and lists.
 
 use super::{Scope, Selector, is_one_sided};
-use crate::digest::blank::{is_blank, is_default, is_no_blocks};
+use crate::digest::blank::{is_blank, is_empty_member, is_no_blocks};
 use crate::digest::context::Siblings;
 use crate::digest::size::fits_a_row;
 use crate::digest::{Claim, Line, Move, Remark, Sign};
@@ -10,7 +10,7 @@ use crate::tree::{Edit, Node, Shape, Step};
 /// More moves than this in one list are told as one reordering.
 const MOST_MOVES: usize = 3;
 /// An object with this many empty members has them from its provider.
-const LEAST_DEFAULTS: usize = 3;
+const LEAST_EMPTY: usize = 3;
 
 impl<'a> Selector<'a> {
     /// Returns what there is to say inside a collection, if anything. Remarks on it go to `out`.
@@ -48,12 +48,11 @@ impl<'a> Selector<'a> {
         out: &mut Vec<Line<'a>>,
     ) -> bool {
         let is_terse = is_one_sided(object) && !self.is_expanded && !scope.is_in_document;
-        let drops_defaults = is_terse
+        let drops_empty = is_terse
             && scope.is_in_old
-            && has_many_defaults(object)
+            && has_many_empty(object)
             && !object.children().all(is_blank);
-        let folds_unconfigured = !self.shows_defaults
-            && object.children().any(Node::is_unconfigured)
+        let folds_unconfigured = object.children().any(Node::is_unconfigured)
             && (self.path.is_empty() || !fits_a_row(object));
         let scope = Scope { folds_unconfigured, ..scope };
         let mut is_complete = true;
@@ -63,7 +62,7 @@ impl<'a> Selector<'a> {
                 continue;
             }
             let first = out.len();
-            if !(drops_defaults && !member.contains_cause() && is_default(member)) {
+            if !(drops_empty && !member.contains_cause() && is_empty_member(member)) {
                 self.select(member, scope, out);
             }
             is_complete &= out.len() > first || member.edit() == Edit::Keep;
@@ -96,9 +95,9 @@ impl<'a> Selector<'a> {
                 own_move.map(|it| Line::remarking(element, Sign::Update, Remark::Moved(it))),
             );
             let is_named = element.step().name().is_some();
-            let folds_defaults = scope.folds_defaults || is_filled_in(element, model);
+            let folds_empty = scope.folds_empty || is_filled_in(element, model);
             let is_in_named = scope.is_in_named || is_named;
-            self.select(element, Scope { is_in_named, folds_defaults, ..scope }, out);
+            self.select(element, Scope { is_in_named, folds_empty, ..scope }, out);
             let lines = out.get(first..).unwrap_or_default();
             is_complete &= !lines.is_empty();
             // In `spec[0].rule["admin"].source[0].cidr`, the name says enough.
@@ -116,7 +115,7 @@ impl<'a> Selector<'a> {
 fn is_filled_in(element: Node<'_>, old: Option<Node<'_>>) -> bool {
     let has_same_keys =
         |old: Node<'_>| old.children().map(Node::step).eq(element.children().map(Node::step));
-    element.edit() == Edit::Create && has_many_defaults(element) && old.is_some_and(has_same_keys)
+    element.edit() == Edit::Create && has_many_empty(element) && old.is_some_and(has_same_keys)
 }
 
 fn movement(element: Node<'_>) -> Option<Move> {
@@ -138,6 +137,6 @@ fn has_unnamed_edit(line: &Line<'_>) -> bool {
             || line.inside().iter().any(|line| !is_named(line) && has_unnamed_edit(line)))
 }
 
-fn has_many_defaults(object: Node<'_>) -> bool {
-    object.children().filter(|&it| !it.is_null() && is_default(it)).count() >= LEAST_DEFAULTS
+fn has_many_empty(object: Node<'_>) -> bool {
+    object.children().filter(|&it| !it.is_null() && is_empty_member(it)).count() >= LEAST_EMPTY
 }

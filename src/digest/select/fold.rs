@@ -1,7 +1,9 @@
 //! Decides which values are only counted, and counts them.
 
+use foldhash::HashSet;
+
 use super::{Scope, Selector};
-use crate::digest::blank::{is_blank, is_default, is_noise, is_padding};
+use crate::digest::blank::{is_blank, is_empty_member, is_noise, is_padding};
 use crate::digest::{Fold, Line, Remark, Sign, Tally};
 use crate::tree::{Content, Edit, Node, Path, Step};
 
@@ -21,7 +23,7 @@ impl Selector<'_> {
         let is_blank = || {
             is_padding(node)
                 || !scope.is_in_new && is_noise(node)
-                || scope.folds_defaults && is_default(node)
+                || scope.folds_empty && is_empty_member(node)
         };
         if is_told_anyway {
             None
@@ -31,7 +33,8 @@ impl Selector<'_> {
             Some(Fold::Blank)
         } else {
             let fold = if scope.is_in_new { Fold::Default } else { Fold::Zero };
-            (scope.folds_unconfigured && node.is_unconfigured()).then_some(fold)
+            (scope.folds_unconfigured && node.is_unconfigured() && !self.unfolded.contains(&fold))
+                .then_some(fold)
         }
     }
 
@@ -98,8 +101,23 @@ impl<'a> Tallies<'a> {
         self.unknown.iter().chain(&self.computed).map(|(_, tally)| tally.count).sum()
     }
 
-    pub(super) fn defaults(&self) -> usize {
-        self.defaults.iter().map(|(_, tally)| tally.count).sum()
+    /// Returns the folds that would take more room than their one value.
+    pub(super) fn needless(&self) -> Vec<Fold> {
+        let has_one_default = matches!(self.defaults.as_slice(), [(_, it)] if it.count == 1);
+        let folds = [
+            (Fold::Default, has_one_default),
+            (Fold::Zero, !self.zeros.is_empty() && self.total == 1 + usize::from(has_one_default)),
+        ];
+        folds.into_iter().filter_map(|(fold, is_needless)| is_needless.then_some(fold)).collect()
+    }
+
+    /// Returns the attributes that have known values among the folded.
+    pub(super) fn attributes(&self) -> HashSet<Step<'a>> {
+        [&self.blank, &self.zeros, &self.defaults]
+            .into_iter()
+            .flatten()
+            .filter_map(|it| it.0)
+            .collect()
     }
 
     pub(super) fn into_lines(self, root: Node<'a>) -> impl Iterator<Item = Line<'a>> {

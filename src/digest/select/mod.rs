@@ -8,7 +8,7 @@ mod texts;
 
 use self::fold::{Tallies, has_few_unknowns_inside};
 use super::size::{size, weight};
-use super::{Claim, Detail, Line, Remark, Sign, Size, context, each, repeat, reword};
+use super::{Claim, Detail, Fold, Line, Remark, Sign, Size, context, each, repeat, reword};
 use crate::tree::{Action, Change, Content, Edit, Encoding, Mode, Node, Step, Syntax};
 
 /// Where an update has only unknown values and at most this many, their old values are shown.
@@ -25,7 +25,7 @@ pub(super) fn lines(change: &Change, detail: Detail) -> Vec<Line<'_>> {
     let (root, is_expanded) = (change.root(), detail == Detail::Expanded);
     let is_output = change.mode == Mode::Output;
     // A destroyed resource has a note that says what goes.
-    if detail == Detail::Summary || change.action == Action::Delete && !is_output && !is_expanded {
+    if change.action == Action::Delete && !is_output && !is_expanded {
         return Vec::new();
     }
     let is_update = change.action == Action::Update;
@@ -37,16 +37,16 @@ pub(super) fn lines(change: &Change, detail: Detail) -> Vec<Line<'_>> {
         selector = Selector { is_expanded, suspects_unknown: true, ..Selector::default() };
         lines = selector.root(root);
     }
-    // One value takes no more room than its name in a fold.
-    if selector.tallies.defaults() == 1 {
-        selector = Selector { tallies: Tallies::default(), shows_defaults: true, ..selector };
+    let unfolded = selector.tallies.needless();
+    if !unfolded.is_empty() {
+        selector = Selector { tallies: Tallies::default(), unfolded, ..selector };
         lines = selector.root(root);
     }
     if is_output && is_update && root.edit() == Edit::Delete {
         return lines.pop().map(|old| superseded(root, Sign::Update, old)).into_iter().collect();
     }
     if !is_expanded && !is_output {
-        repeat::fold(&mut lines);
+        repeat::fold(&mut lines, &selector.tallies.attributes());
         each::fold(&mut lines);
         reword::fold(&mut lines, root);
     }
@@ -73,7 +73,8 @@ struct Selector<'a> {
     is_expanded: bool,
     /// Whether any old value that becomes unknown may do so through the configuration.
     suspects_unknown: bool,
-    shows_defaults: bool,
+    /// The folds whose values are shown after all.
+    unfolded: Vec<Fold>,
     path: Vec<Step<'a>>,
     tallies: Tallies<'a>,
     originals: copies::Originals<'a>,
@@ -96,7 +97,7 @@ struct Scope {
     /// Whether the attribute that it is in has its computed values counted.
     folds_unknown: bool,
     /// Whether `""` and `[]` are a provider's defaults, though the parent is new.
-    folds_defaults: bool,
+    folds_empty: bool,
     /// Whether the parent takes several rows, so that it is shorter without its unconfigured members.
     folds_unconfigured: bool,
 }

@@ -1,7 +1,7 @@
 //! The page's style sheet and script, and the SHA-256 by which its policy allows each.
 
 pub(super) const STYLE: &str = include_str!("page.css");
-pub(super) const STYLE_HASH: &str = "WvUXV8sA6uqxJNeN+hB0YAeWNTZ9JCM/rtuH6JS5szs=";
+pub(super) const STYLE_HASH: &str = "OykqvRnCQNDtPaxZgn3T+f1stZXziGJfpAgy6eUYjlM=";
 pub(super) const SCRIPT_HASH: &str = "H753o2J+CVDZP0SE87ZamjE76zCz2itw70axCZLc2m4=";
 
 /// Each comes after those that it imports from.

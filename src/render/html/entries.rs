@@ -15,8 +15,6 @@ use crate::tree::{Action, Path};
 const MOST_OPEN_MEMBERS: usize = 5;
 /// With more addresses, a group's lines stay on the screen while the addresses scroll.
 const MOST_MEMBERS_ON_SCREEN: usize = 12;
-/// A deeper follower is indented no further. The style sheet has a rule for each depth.
-const DEEPEST_INDENT: usize = 4;
 
 pub(super) struct Section<'a> {
     pub(super) id: String,

@@ -1,11 +1,11 @@
 //! The row that names the values that are only counted.
 
-use super::row::{Role, Row};
+use super::row::{Role, Row, WIDTH};
 use crate::digest::{Fold, Line, Remark, Tally};
 use crate::tree::Path;
 
 /// The bytes that the row is fitted to, which leaves the margin of the deepest follower.
-const ROOM: usize = 100;
+const ROOM: usize = WIDTH - 10;
 const SEPARATOR: &str = "; ";
 
 /// Returns the folds among `lines` as one row, such as

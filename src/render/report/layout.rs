@@ -6,7 +6,7 @@ use super::wording::{self, UNKNOWN};
 use super::{folds, inline};
 use crate::digest::{Claim, Each, Line, Remark, Rewording, Sign};
 use crate::escape;
-use crate::tree::{Content, Data, Encoding, Scalar, Sides, Text, Value};
+use crate::tree::{Content, Data, Scalar, Sides, Text, Value};
 
 /// A path is repeated on its children's rows, and not given its own, up to this many bytes.
 const MOST_REPEATED: usize = 80;
@@ -14,8 +14,6 @@ const MOST_REPEATED: usize = 80;
 const LEAST_ROOM: usize = 60;
 /// Most values are no longer than this, with their ` = `.
 const USUAL_VALUE: usize = 16;
-/// Base64 up to this length is shown as it is too, since a reader may have to match it.
-const SHORT_BASE64: usize = 100;
 
 pub(super) fn rows(lines: &[Line<'_>], is_expanded: bool) -> Vec<Row> {
     let mut layout = Layout { rows: Vec::new(), is_expanded };
@@ -67,7 +65,9 @@ impl Layout {
             Claim::Value => self.value(line, at),
             Claim::Inside { .. } => {
                 if !self.push_inline(line, at) {
-                    self.short_base64(line, at);
+                    if let Some(text) = line.short_base64() {
+                        self.scalar(text.map(Scalar::String), at);
+                    }
                     self.inside(line, path, indent);
                 }
             }
@@ -114,17 +114,6 @@ impl Layout {
         let path = if is_flat { path } else { &mut inner_path };
         for line in lines {
             self.line(line, path, indent);
-        }
-    }
-
-    fn short_base64(&mut self, line: &Line<'_>, at: At<'_>) {
-        if let Content::Embedded { encoding: Encoding::Base64 | Encoding::Base64Gzip, text, .. } =
-            line.node.content()
-            && text.latest().as_str().len() <= SHORT_BASE64
-            && !text.latest().is_redacted()
-            && !line.node.contains_ignored()
-        {
-            self.scalar(text.map(Scalar::String), at);
         }
     }
 

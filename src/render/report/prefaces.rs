@@ -50,7 +50,8 @@ impl Preface {
     }
 }
 
-/// Returns `In user.u[*], "ben" leaves at [1], so 4 others shift and are rewritten or replaced.`
+/// Returns `In user.u[*], "ben" leaves at [1], so 4 elements are rewritten or replaced at`
+/// `other indexes.`
 fn shift(shift: &Shift) -> String {
     let key = |address: &str| headings::relative(address, &shift.list);
     let element = |element: &Element, verb: &str| {

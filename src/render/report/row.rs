@@ -7,7 +7,7 @@ use crate::escape;
 use crate::span::narrow;
 
 /// The width that rows are fitted to. A value that cannot be split makes its row longer.
-pub(super) const WIDTH: usize = 110;
+pub(super) const WIDTH: usize = crate::digest::ROW;
 
 /// A line of text that is safe to print, with the role of each piece.
 #[derive(Debug, Clone, PartialEq, Eq)]

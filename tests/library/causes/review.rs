@@ -6,7 +6,7 @@ use plandiff::tree::Diff;
 use serde_json::json;
 
 use super::world::{UNKNOWN, World, change, gone, new, replaced};
-use crate::support::review;
+use crate::support::{base64_gzip, review};
 
 const NET: &str = "net-4f7a21c9";
 
@@ -136,4 +136,28 @@ fn a_shift_names_the_element_that_leaves() {
         r#"- demo_user.u[2]    destroyed ("dev", 1 value); its element shifts to [1]"#,
     ];
     assert_eq!(lines(&diff)[1..3], expected);
+}
+
+#[test]
+fn a_script_in_base64_is_no_id() {
+    let script = base64_gzip(&format!("#!/bin/sh\njoin {NET}\n"));
+    let before = json!({"net": NET, "script": script});
+    let machine = change("demo_vm.a", before, json!({"net": UNKNOWN, "script": UNKNOWN}));
+    let diff = World::default()
+        .declared(machine, json!({"net": "demo_net.main.id", "script": "demo_net.main.id"}), &[])
+        .declared(replaced("demo_net.main", NET, ("zone", "a", "b")), json!({"zone": 0}), &[])
+        .diff();
+    assert!(lines(&diff).concat().contains(&script), "{:#?}", lines(&diff));
+}
+
+#[test]
+fn many_secrets_of_a_renamed_object_are_counted() {
+    let values = json!({"name": "web-app", "keys": vec!["hush-7f3a9c1e"; 20_000]});
+    let marks = json!({"keys": vec![true; 20_000]});
+    let diff = World::default()
+        .with(gone("demo_x.a", values.clone()).change("before_sensitive", marks.clone()), &[])
+        .with(new("demo_x.b", values).change("after_sensitive", marks), &[])
+        .diff();
+    let text = lines(&diff).concat();
+    assert!(text.contains("keys[2] may differ; 19997 more may differ"), "{text:.500}");
 }

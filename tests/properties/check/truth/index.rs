@@ -77,7 +77,12 @@ impl<'l, 'a> Index<'l, 'a> {
         match (&line.claim, line.remark()) {
             (Claim::Superseded(old), _) => self.index_at(old, path, exceptions, origin),
             (_, Some(Remark::Each(each))) => {
-                assert_eq!(each.is_all, each.steps.len() == line.node.children().count());
+                // A side has the elements that a filter ignores, too.
+                let sides = line.node.before().into_iter().chain(line.node.after());
+                let most = sides.map(|side| side.members().count()).max();
+                let is_all = each.steps.len() == line.node.children().count();
+                assert!(!each.is_all || is_all && most <= Some(each.steps.len()));
+                assert!(each.is_all == is_all || line.node.contains_ignored());
                 for (nth, &step) in each.steps.iter().enumerate() {
                     let origin = Origin { nth, ..origin };
                     self.index_at(&each.line, &join(path, &[step]), exceptions, origin);
