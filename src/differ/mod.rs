@@ -87,7 +87,11 @@ fn diff_with(context: &Context<'_>, secrets: &Secrets) -> Result<Diff, Error> {
         address: check.address.clone(),
         messages: check.messages.iter().map(|message| secrets.redact(message)).collect(),
     });
+    let changed = outcomes.iter().take(plan.resources.len());
     let mut diff = Diff {
+        resources: Vec::with_capacity(
+            changed.filter(|it| matches!(it, Outcome::Changed(_))).count(),
+        ),
         failed_checks: failed_checks.collect(),
         unreadable: plan.unreadable.clone(),
         errored: plan.errored,

@@ -7,12 +7,9 @@ use super::flow::Sources;
 use super::index::{Index, LONG, SHORT};
 use super::learn::{Pattern, Rank, Secret, entries, key_start};
 use super::strength::is_copy_inside_words;
-use super::{spellings, unescape};
+use super::unescape;
 use crate::input::value::Value;
 use crate::span::narrow;
-
-/// A secret is mostly sought as it is, and in four forms of base64.
-const USUAL_SPELLINGS: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Id(u32);
@@ -55,14 +52,16 @@ pub(super) struct Spelling {
 }
 
 impl Catalogue {
+    pub(super) fn reserve(&mut self, secrets: usize) {
+        self.secrets.reserve(secrets);
+    }
+
     pub(super) fn add(&mut self, secret: &Secret) -> Id {
-        let position = self.secrets.get_index_of(&secret.pattern).unwrap_or_else(|| {
-            let none = Sources::default();
-            let facts = Facts { rank: secret.rank, referred: none, suspected: none };
-            self.secrets.insert_full(secret.pattern.clone(), facts).0
-        });
-        let id = Id(narrow(position));
-        self.update(id, |facts| facts.rank = facts.rank.max(secret.rank));
+        let (none, rank) = (Sources::default(), secret.rank);
+        let entry = self.secrets.entry(secret.pattern.clone());
+        let id = Id(narrow(entry.index()));
+        let facts = entry.or_insert(Facts { rank, referred: none, suspected: none });
+        facts.rank = facts.rank.max(rank);
         id
     }
 
@@ -73,8 +72,7 @@ impl Catalogue {
             (Pattern::Text(text), Facts { rank: Rank::Distinctive, .. }) => Some(text.len()),
             _ => None,
         });
-        let (count, bytes) = (lengths.clone().count(), lengths.sum::<usize>());
-        self.distinctive.reserve(USUAL_SPELLINGS * count, USUAL_SPELLINGS * bytes * 4 / 3);
+        self.distinctive.reserve(lengths.clone().count(), lengths.sum());
         for (position, (pattern, facts)) in secrets.iter().enumerate() {
             let id = Id(narrow(position));
             match pattern {
@@ -117,10 +115,6 @@ impl Catalogue {
         insert(text.as_bytes(), is_token);
         if let Some(unescaped) = unescape::of_secret(text) {
             insert(&unescaped, is_token);
-        }
-        // A part in base64 is found by decoding, which is cheaper for so many.
-        if rank != Rank::Part && text.len() >= LONG {
-            spellings::in_base64(text, |encoded| insert(encoded, false));
         }
     }
 

@@ -8,6 +8,7 @@
 //!
 //! The walk then asks each entry's [`Scope`] where the copies in a string are.
 
+mod alignments;
 mod catalogue;
 mod copies;
 mod drops;
@@ -20,7 +21,6 @@ mod marks;
 mod rotation;
 mod scope;
 mod search;
-mod spellings;
 mod stored;
 mod strength;
 mod surroundings;
@@ -111,6 +111,7 @@ pub(super) fn find(plans: &[Context<'_>], parallel: bool) -> Secrets {
 impl Secrets {
     fn new(plans: &[Surveyed<'_>], holdings: &[Vec<Holding>]) -> Self {
         let mut secrets = Self::default();
+        secrets.catalogue.reserve(holdings.iter().flatten().map(|it| it.secrets.len()).sum());
         let mut held = Vec::new();
         for holdings in holdings {
             let ids = |holding: &Holding| -> Vec<_> {

@@ -3,6 +3,7 @@
 use std::iter::successors;
 use std::ops::Range;
 
+use super::alignments;
 use super::catalogue::{Catalogue, Id, Spelling};
 use super::copies::Copies;
 use super::index::{LONG, SHORT, TooCostly};
@@ -201,32 +202,59 @@ impl Search<'_> {
 
     /// Searches `text` as it stands, and with its escapes undone.
     fn hits(&self, text: &str) -> Vec<Hit> {
-        let mut hits = Vec::new();
+        let search = || {
+            let mut hits = self.scan(text.as_bytes())?;
+            if let Some(plain) = Unescaped::new(text) {
+                let more = self.scan(&plain.bytes)?.into_iter();
+                hits.extend(more.map(|(span, id)| (plain.source_of(&span), id)));
+            }
+            Ok(hits)
+        };
         if text.len() < if self.ordinary.is_empty() { LONG } else { SHORT } {
-            return hits;
+            return Vec::new();
         }
-        let outcome = self.scan(text.as_bytes(), |span, id| hits.push((span, id)));
-        let outcome = outcome.and_then(|()| {
-            let Some(plain) = Unescaped::new(text) else { return Ok(()) };
-            self.scan(&plain.bytes, |span, id| hits.push((plain.source_of(&span), id)))
-        });
-        if outcome.is_err() { vec![(0..text.len(), Id::ANY)] } else { hits }
+        search().unwrap_or_else(|TooCostly| vec![(0..text.len(), Id::ANY)])
     }
 
-    fn scan(&self, text: &[u8], mut hit: impl FnMut(Range<usize>, Id)) -> Result<(), TooCostly> {
-        self.catalogue.distinctive.search(text, |span, spelling| hit(span, spelling.id))?;
-        if self.ordinary.is_empty() {
-            return Ok(());
-        }
-        let mut ordinary = |span: Range<usize>, Spelling { id, is_token }| {
-            let is_inside_word = !starts_word(text, span.start) || is_in_word(text, span.end);
-            if !(is_token && is_inside_word) && self.ordinary.has(id, self.catalogue) {
-                hit(span, id);
+    /// Finds the secrets that stand in `text` as they are, or somewhere inside base64.
+    fn scan(&self, text: &[u8]) -> Result<Vec<Hit>, TooCostly> {
+        let Catalogue { distinctive, ordinary, short, .. } = self.catalogue;
+        let (mut hits, mut encoded) = (Vec::new(), Vec::new());
+        distinctive.search(text, |span, spelling| hits.push((span, spelling.id)))?;
+        hits.sort_unstable_by_key(|hit| hit.0.start);
+        let is_visible = |run: &Range<usize>| !is_one_of(&hits, run);
+        alignments::each(text, is_visible, |decoded| {
+            let mut hit = |span, id| encoded.push((decoded.source_of(&span), id));
+            distinctive.search(decoded.bytes, |span, spelling| hit(span, spelling.id))?;
+            if self.ordinary.is_empty() {
+                return Ok(());
             }
-        };
-        self.catalogue.ordinary.search(text, &mut ordinary)?;
-        self.catalogue.short.search(text, &mut ordinary)
+            // A part is most often a word, which counts only in what decodes as text.
+            ordinary.search(decoded.bytes, |span, Spelling { id, .. }| {
+                if self.catalogue.rank(id) != Rank::Part && self.ordinary.has(id, self.catalogue) {
+                    hit(span, id);
+                }
+            })
+        })?;
+        hits.append(&mut encoded);
+        if !self.ordinary.is_empty() {
+            let mut hit = |span: Range<usize>, Spelling { id, is_token }| {
+                let is_inside_word = !starts_word(text, span.start) || is_in_word(text, span.end);
+                if !(is_token && is_inside_word) && self.ordinary.has(id, self.catalogue) {
+                    hits.push((span, id));
+                }
+            };
+            ordinary.search(text, &mut hit)?;
+            short.search(text, &mut hit)?;
+        }
+        Ok(hits)
     }
+}
+
+/// Returns whether `run` is just a secret, and so encodes none. The hits are in order.
+fn is_one_of(hits: &[Hit], run: &Range<usize>) -> bool {
+    let first = hits.partition_point(|hit| hit.0.start < run.start);
+    hits.get(first).is_some_and(|hit| hit.0 == *run)
 }
 
 /// A YAML tag or anchor is no part of its value, though it may be of a secret: `!ab cd`.

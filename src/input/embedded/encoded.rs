@@ -85,10 +85,11 @@ pub(crate) fn differ_in_base64_style(old: &str, new: &str) -> bool {
 
 /// Returns a text's characters in the standard alphabet, without its line breaks and indentation.
 fn digits(text: &str) -> impl Iterator<Item = u8> {
-    text.lines().flat_map(|line| line.trim_ascii_start().bytes()).map(standard)
+    text.lines().flat_map(|line| line.trim_ascii_start().bytes()).map(standard_digit)
 }
 
-fn standard(digit: u8) -> u8 {
+/// Returns a digit of either alphabet as the standard one has it.
+pub(crate) fn standard_digit(digit: u8) -> u8 {
     match digit {
         b'-' => b'+',
         b'_' => b'/',
@@ -102,7 +103,8 @@ fn starts_like_encoded_text(text: &str) -> bool {
 
     let (mut sample, mut decoded) = ([0; SAMPLE], [0; SAMPLE]);
     let digits = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
-    let length = sample.iter_mut().zip(digits).map(|(slot, digit)| *slot = standard(digit)).count();
+    let length =
+        sample.iter_mut().zip(digits).map(|(slot, digit)| *slot = standard_digit(digit)).count();
     let sample = sample.get(..length / 4 * 4).unwrap_or_default();
     let length = STANDARD_PAD_INDIFFERENT.decode_slice(sample, &mut decoded).unwrap_or(0);
     let decoded = decoded.get(..length).unwrap_or_default();

@@ -3,7 +3,9 @@
 mod encoded;
 mod runs;
 
-pub(crate) use encoded::{Decoded, base64, differ_in_base64_style, encodes_a_document};
+pub(crate) use encoded::{
+    Decoded, base64, differ_in_base64_style, encodes_a_document, standard_digit,
+};
 pub(crate) use runs::{Run, is_base64_digit};
 
 use super::value::{Document, Kind, Value};

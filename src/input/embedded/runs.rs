@@ -1,6 +1,8 @@
 //! What may be base64 inside a longer text. What is decoded for the reader and what is searched
 //! for secrets are cut out alike.
 
+use std::ops::Range;
+
 /// Encoders wrap at 60 characters or more, and people seldom at fewer than this.
 const LEAST_WRAPPED_LINE: usize = 40;
 
@@ -14,18 +16,15 @@ pub(crate) struct Run {
 
 impl Run {
     /// Returns the first run at or after `from` that has `least` digits on its first line.
-    pub(crate) fn find(text: &[u8], mut from: usize, least: usize) -> Option<Self> {
-        loop {
-            // Reading backwards from where the shortest run would end passes over most of a text.
-            let window = text.get(from..from + least)?;
-            let other = window.iter().rposition(|&byte| !is_base64_digit(byte));
-            // No encoded text starts with a sign.
-            let signs = || window.iter().take_while(|byte| !byte.is_ascii_alphanumeric()).count();
-            match other.map_or_else(signs, |at| at + 1) {
-                0 => return Some(Self::at(text, from)),
-                passed => from += passed,
-            }
-        }
+    pub(crate) fn find(text: &[u8], from: usize, least: usize) -> Option<Self> {
+        Some(Self::at(text, start(text, from, least)?))
+    }
+
+    /// Returns each stretch of `least` digits or more, without other lines or padding.
+    pub(crate) fn lines(text: &[u8], least: usize) -> impl Iterator<Item = Range<usize>> {
+        let line =
+            move |from| start(text, from, least).map(|at| at..skip(text, at, is_base64_digit));
+        std::iter::successors(line(0), move |last| line(last.end))
     }
 
     fn at(text: &[u8], start: usize) -> Self {
@@ -46,9 +45,24 @@ impl Run {
     }
 }
 
+fn start(text: &[u8], mut from: usize, least: usize) -> Option<usize> {
+    loop {
+        // Reading backwards from where the shortest run would end passes over most of a text.
+        let window = text.get(from..from + least)?;
+        let other = window.iter().rposition(|&byte| !is_base64_digit(byte));
+        // No encoded text starts with a sign.
+        let signs = || window.iter().take_while(|byte| !byte.is_ascii_alphanumeric()).count();
+        match other.map_or_else(signs, |at| at + 1) {
+            0 => return Some(from),
+            passed => from += passed,
+        }
+    }
+}
+
 /// Returns whether a byte is in either alphabet.
 pub(crate) fn is_base64_digit(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
+    // Without branches, as letters and digits come in no order that could be predicted.
+    byte.is_ascii_alphabetic() | (b'/'..=b'9').contains(&byte) | matches!(byte, b'+' | b'-' | b'_')
 }
 
 fn skip(text: &[u8], from: usize, is_skipped: impl Fn(u8) -> bool) -> usize {
