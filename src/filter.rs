@@ -6,13 +6,13 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use crate::ActionKind;
-use crate::glob::{Globs, Place};
+use crate::glob::{Globs, Place, with_quoting};
 use crate::tree::{Action, Change, Diff, Edit, Node, Progress};
 
 /// Chooses which changes and attributes a [`Diff`] lists. It never alters the totals.
 ///
 /// In a pattern, `*` stands for any text and `?` for one character. All else is literal,
-/// brackets included.
+/// brackets included. In a path, so is all that stands in quotes.
 ///
 /// ```
 /// use plandiff::{ActionKind, Filter};
@@ -33,15 +33,16 @@ pub struct Filter {
 
 impl Filter {
     /// Keeps the changes whose address matches this or another such pattern. A module's or a
-    /// resource's address covers all that is in it. Outputs are `output.NAME`.
+    /// resource's address covers all that is in it, and a leading `*.` stands for the root module
+    /// too. Outputs are `output.NAME`.
     pub fn only(mut self, address: &str) -> Self {
-        self.included.push(address);
+        self.included.push(address, ADDRESS);
         self
     }
 
     /// Leaves out the changes whose address matches, as [`Filter::only`] reads it.
     pub fn exclude(mut self, address: &str) -> Self {
-        self.excluded.push(address);
+        self.excluded.push(address, ADDRESS);
         self
     }
 
@@ -55,7 +56,7 @@ impl Filter {
     /// `tags` or `rule[*].description`. A cause of replacement stays, and so does every change but
     /// an update that has nothing else to show.
     pub fn ignore(mut self, path: &str) -> Self {
-        self.ignored.push(path);
+        self.ignored.push(path, PATH);
         self
     }
 
@@ -66,9 +67,9 @@ impl Filter {
             .into_iter()
             .flat_map(|diff| [&diff.resources, &diff.drift, &diff.outputs, &diff.invocations]);
         let changes: Vec<_> = lists.flatten().collect();
-        let only = self.included.idle(&changes, strike_addresses).into_iter();
-        let exclude = self.excluded.idle(&changes, strike_addresses).into_iter();
-        let ignore = self.ignored.idle(&changes, strike_paths).into_iter();
+        let only = self.included.idle(&changes, ADDRESS).into_iter();
+        let exclude = self.excluded.idle(&changes, ADDRESS).into_iter();
+        let ignore = self.ignored.idle(&changes, PATH).into_iter();
         (only.map(Unmatched::Only))
             .chain(exclude.map(Unmatched::Exclude))
             .chain(ignore.map(Unmatched::Ignore))
@@ -129,9 +130,19 @@ struct Patterns {
 /// The ends of the globs that have matched nothing so far.
 type Idle = HashSet<Place>;
 
+/// What globs are for: how one is read, and how a change strikes out those that it matches.
+#[derive(Clone, Copy)]
+struct Subject {
+    add: fn(&mut Globs, &str) -> Place,
+    strike: fn(&Globs, &Change, &mut Idle),
+}
+
+const ADDRESS: Subject = Subject { add: Globs::add, strike: strike_addresses };
+const PATH: Subject = Subject { add: Globs::add_path, strike: strike_paths };
+
 impl Patterns {
-    fn push(&mut self, glob: &str) {
-        self.globs.add(glob);
+    fn push(&mut self, glob: &str, subject: Subject) {
+        (subject.add)(&mut self.globs, glob);
         self.given.push(glob.to_owned());
     }
 
@@ -140,14 +151,14 @@ impl Patterns {
     }
 
     /// Returns the globs that no change strikes out, in the order in which they were given.
-    fn idle(&self, changes: &[&Change], strike: fn(&Globs, &Change, &mut Idle)) -> Vec<&str> {
+    fn idle(&self, changes: &[&Change], Subject { add, strike }: Subject) -> Vec<&str> {
         let mut left: Vec<_> = self.given.iter().map(String::as_str).collect();
         // A `*.tags` that has matched would still lead the search through every value. So the
         // globs that are left are gathered afresh, for ever larger batches of changes.
         let (mut changes, mut batch) = (changes.iter(), 1);
         while !left.is_empty() && changes.len() > 0 {
             let mut globs = Globs::default();
-            let ends: Vec<_> = left.iter().map(|glob| globs.add(glob)).collect();
+            let ends: Vec<_> = left.iter().map(|glob| add(&mut globs, glob)).collect();
             let mut idle = ends.iter().copied().collect();
             changes.by_ref().take(batch).for_each(|change| strike(&globs, change, &mut idle));
             let still_idle = left.into_iter().zip(ends).filter(|(_, end)| idle.contains(end));
@@ -209,11 +220,12 @@ fn covers(globs: &Globs, change: &Change) -> bool {
 fn covering(globs: &Globs, change: &Change) -> Vec<Place> {
     let mut ends = Vec::new();
     for address in change.previous_address.iter().chain([&change.address]) {
-        let mut reached = globs.start();
-        for c in address.chars() {
+        // `*.demo.a` is meant for any module, and the root module's address is empty.
+        let mut reached = globs.start_without("*.");
+        for (_, c, is_quoted) in with_quoting(address) {
             if reached.is_stuck() {
                 break;
-            } else if matches!(c, '.' | '[') {
+            } else if matches!(c, '.' | '[') && !is_quoted {
                 ends.extend(reached.matches());
             }
             reached.read(c);

@@ -16,11 +16,19 @@ pub(crate) struct Globs {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Place(usize);
 
+/// One character of a glob.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Symbol {
+    AnyText,
+    AnyCharacter,
+    Literal(char),
+}
+
 /// The start of one or more globs.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 struct Prefix {
-    /// The characters that follow it in some glob, sorted.
-    next: SmallVec<[(char, Place); 1]>,
+    /// The symbols that follow it in some glob, sorted.
+    next: SmallVec<[(Symbol, Place); 1]>,
     ends_in_star: bool,
     is_whole: bool,
 }
@@ -35,6 +43,16 @@ pub(crate) struct Reached<'g> {
 
 impl Place {
     const START: Self = Self(0);
+}
+
+impl Symbol {
+    fn of(c: char) -> Self {
+        match c {
+            '*' => Self::AnyText,
+            '?' => Self::AnyCharacter,
+            _ => Self::Literal(c),
+        }
+    }
 }
 
 impl Default for Globs {
@@ -52,11 +70,21 @@ impl Globs {
 
     /// Adds a glob, and returns the place at which it ends.
     pub(crate) fn add(&mut self, glob: &str) -> Place {
-        let end = glob.chars().fold(Place::START, |place, c| self.extend(place, c));
-        if let Some(prefix) = self.prefixes.get_mut(end.0) {
-            prefix.is_whole = true;
-        }
-        end
+        self.add_symbols(glob.chars().map(Symbol::of))
+    }
+
+    /// Like [`Self::add`], but all that is in quotes is literal. So the printed path
+    /// `routes["/api/*"]` means that key and not `"/api/admin"` beside it.
+    pub(crate) fn add_path(&mut self, glob: &str) -> Place {
+        let symbol = |(_, c, is_quoted)| if is_quoted { Symbol::Literal(c) } else { Symbol::of(c) };
+        self.add_symbols(with_quoting(glob).map(symbol))
+    }
+
+    /// Returns whether any glob matches the whole of `text`.
+    pub(crate) fn matches(&self, text: &str) -> bool {
+        let mut reached = self.start();
+        text.chars().for_each(|c| reached.read(c));
+        reached.matches().next().is_some()
     }
 
     /// Returns where the empty text leads.
@@ -66,17 +94,35 @@ impl Globs {
         reached
     }
 
-    /// Returns the place that `c` leads to from `place`, and makes it if it is new.
-    fn extend(&mut self, place: Place, c: char) -> Place {
-        let new = Place(self.prefixes.len());
+    /// Like [`Self::start`], but a glob that begins with `opening` may also do without it.
+    pub(crate) fn start_without(&self, opening: &str) -> Reached<'_> {
+        let mut reached = self.start();
+        let follow = |place, c| self.get(place)?.followed_by(Symbol::of(c));
+        if let Some(place) = opening.chars().try_fold(Place::START, follow) {
+            reached.reach(place);
+        }
+        reached
+    }
+
+    fn add_symbols(&mut self, symbols: impl Iterator<Item = Symbol>) -> Place {
+        let end = symbols.fold(Place::START, |place, symbol| self.extend(place, symbol));
+        if let Some(prefix) = self.prefixes.get_mut(end.0) {
+            prefix.is_whole = true;
+        }
+        end
+    }
+
+    /// Returns the place that `symbol` leads to from `place`, and makes it if it is new.
+    fn extend(&mut self, place: Place, symbol: Symbol) -> Place {
+        let (new, is_star) = (Place(self.prefixes.len()), symbol == Symbol::AnyText);
         // Two stars mean no more than one.
-        let prefix = self.prefixes.get_mut(place.0).filter(|it| !(it.ends_in_star && c == '*'));
+        let prefix = self.prefixes.get_mut(place.0).filter(|it| !(it.ends_in_star && is_star));
         let Some(prefix) = prefix else { return place };
-        if let Some(known) = prefix.followed_by(c) {
+        if let Some(known) = prefix.followed_by(symbol) {
             return known;
         }
-        prefix.next.insert(prefix.next.partition_point(|next| next.0 < c), (c, new));
-        self.prefixes.push(Prefix { ends_in_star: c == '*', ..Prefix::default() });
+        prefix.next.insert(prefix.next.partition_point(|next| next.0 < symbol), (symbol, new));
+        self.prefixes.push(Prefix { ends_in_star: is_star, ..Prefix::default() });
         new
     }
 
@@ -86,8 +132,8 @@ impl Globs {
 }
 
 impl Prefix {
-    fn followed_by(&self, c: char) -> Option<Place> {
-        let at = self.next.binary_search_by_key(&c, |next| next.0).ok()?;
+    fn followed_by(&self, symbol: Symbol) -> Option<Place> {
+        let at = self.next.binary_search_by_key(&symbol, |next| next.0).ok()?;
         self.next.get(at).map(|next| next.1)
     }
 }
@@ -107,23 +153,9 @@ impl Reached<'_> {
         for place in std::mem::take(&mut self.places) {
             let Some(prefix) = self.globs.get(place) else { continue };
             let stays = prefix.ends_in_star.then_some(place);
-            let next = [stays, prefix.followed_by(c), prefix.followed_by('?')];
-            next.into_iter().flatten().for_each(|place| self.reach(place));
+            let next = [Symbol::Literal(c), Symbol::AnyCharacter].map(|it| prefix.followed_by(it));
+            next.into_iter().chain([stays]).flatten().for_each(|place| self.reach(place));
         }
-    }
-
-    /// Like [`Self::read`], with each wildcard standing only for itself.
-    pub(crate) fn read_as_written(&mut self, c: char) {
-        for place in std::mem::take(&mut self.places) {
-            if let Some(next) = self.globs.get(place).and_then(|prefix| prefix.followed_by(c)) {
-                self.reach(next);
-            }
-        }
-    }
-
-    /// Drops the places that `other` has.
-    pub(crate) fn leave(&mut self, other: &Self) {
-        self.places.retain(|place| other.places.binary_search(place).is_err());
     }
 
     /// Returns this with no place reached, as a start for [`Reached::join`].
@@ -140,10 +172,26 @@ impl Reached<'_> {
         let Err(at) = self.places.binary_search(&place) else { return };
         self.places.insert(at, place);
         // A star may stand for nothing.
-        if let Some(star) = self.globs.get(place).and_then(|it| it.followed_by('*')) {
+        if let Some(star) = self.globs.get(place).and_then(|it| it.followed_by(Symbol::AnyText)) {
             self.reach(star);
         }
     }
+}
+
+impl PartialEq for Reached<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.globs, other.globs) && self.places == other.places
+    }
+}
+
+/// Returns each character of an address or a path, with its offset and whether it is in quotes.
+pub(crate) fn with_quoting(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    text.char_indices().map(move |(at, c)| {
+        is_quoted ^= c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        (at, c, is_quoted)
+    })
 }
 
 #[cfg(test)]

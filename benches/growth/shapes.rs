@@ -27,6 +27,7 @@ pub(crate) const ALL: &[(&str, Shape)] = &[
     ("Renamed resources", renames),
     ("A pattern `*.NAME` for each address", address_patterns),
     ("A pattern `*.KEY` for each path", path_patterns),
+    ("Rules, and new YAML with many values beneath a long key", rules),
 ];
 
 fn shuffled_list(count: usize) -> Input {
@@ -129,6 +130,22 @@ fn address_patterns(count: usize) -> Input {
 fn path_patterns(count: usize) -> Input {
     let side = |offset| object(count, |at| token(at + offset).into());
     Input { config: patterns("ignore", count), ..one_update(&side(0), &side(count)) }
+}
+
+/// No rule matches, but each has to look at every value.
+fn rules(count: usize) -> Input {
+    let yaml = format!("size: 1\n? {}\n:\n{}", "k".repeat(count), "  - open\n".repeat(count));
+    let entry = entry("main", &["create"], &Value::Null, &json!({"values": yaml}));
+    let config = "
+        [[warn]]
+        path = '*policy.Statement.Action'
+        to = '*'
+
+        [[warn]]
+        from = 'closed'
+        to = 'open'
+    ";
+    Input { config: config.to_owned(), ..plan([entry]) }
 }
 
 /// Half of them match.

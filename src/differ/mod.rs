@@ -17,8 +17,9 @@ mod walk;
 use context::{Context, Section};
 use entry::{Diffed, Outcome};
 pub use options::{Options, Policy};
-pub(crate) use pairing::names::name_of;
+pub(crate) use pairing::names::names_of;
 use secrets::Secrets;
+pub(crate) use walk::diff_document;
 
 use crate::error::{Cause, Error};
 use crate::input::Plan;

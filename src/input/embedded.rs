@@ -60,10 +60,15 @@ pub(crate) fn yaml<'s>(
 }
 
 /// Like [`yaml`], for any collection however it starts. It is slower to turn prose away.
-pub(crate) fn any_yaml<'s>(text: &'s str, allowance: &mut Allowance) -> Option<Document<'s>> {
+pub(crate) fn any_yaml<'s>(
+    text: &'s str,
+    depth: usize,
+    allowance: &mut Allowance,
+) -> Option<Document<'s>> {
     let may_be_collection = text.contains('\n') || starts_like_yaml(text);
+    let levels = MAX_DEPTH.saturating_sub(depth);
     let documents =
-        may_be_collection.then(|| Document::yaml(text, MAX_DEPTH, &mut allowance.bytes).ok())??;
+        may_be_collection.then(|| Document::yaml(text, levels, &mut allowance.bytes).ok())??;
     documents.root().children().all(Value::is_collection).then_some(())?;
     (documents.root().len() > 0).then_some(documents)
 }

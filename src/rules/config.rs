@@ -2,14 +2,15 @@
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
-use wildmatch::WildMatch;
 
+use super::reach::Paths;
 use super::rule::{Changes, Literals, Rule, Values};
 use crate::Filter;
 use crate::error::{Cause, Error};
 use crate::filter::AddressPattern;
+use crate::glob::Globs;
 use crate::input::{decode, line_at};
-use crate::tree::{Diff, Level, Pattern};
+use crate::tree::{Diff, Level};
 
 /// What a team leaves out of its diffs, and what it fails on or warns of.
 ///
@@ -104,11 +105,11 @@ impl Table {
         let changes = Changes {
             names_outputs: addresses.iter().any(|address| address.starts_with("output.")),
             addresses: addresses.into_iter().map(AddressPattern::new).collect(),
-            types: condition(self.r#type.as_ref(), |value| string(value).map(WildMatch::new))?,
+            types: condition(self.r#type.as_ref(), |value| string(value).map(Globs::of))?,
             actions: condition(self.action.as_ref(), action)?,
         };
         let values = Values {
-            paths: condition(self.path.as_ref(), |value| string(value).map(Pattern::new))?,
+            paths: Paths::of(&condition(self.path.as_ref(), string)?),
             from: Literals(condition(self.from.as_ref(), literal)?),
             to: Literals(condition(self.to.as_ref(), literal)?),
         };

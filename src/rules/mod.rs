@@ -23,6 +23,9 @@
 mod config;
 mod documents;
 mod gates;
+mod halves;
+mod names;
+mod reach;
 mod rule;
 mod search;
 

@@ -1,10 +1,10 @@
 //! One rule: which changes it is about, and which values in them.
 
-use wildmatch::WildMatch;
-
+use super::reach::Paths;
 use super::search::{self, Certainty};
 use crate::filter::AddressPattern;
-use crate::tree::{Change, Diff, Evidence, Finding, Level, Mode, Pattern, Text};
+use crate::glob::Globs;
+use crate::tree::{Change, Diff, Evidence, Finding, Level, Mode, Text};
 use crate::{ActionKind, parallel};
 
 /// Every condition must hold. Each is a list of which any item will do, and an empty one is no
@@ -22,7 +22,7 @@ pub(super) struct Rule {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Changes {
     pub(super) addresses: Vec<AddressPattern>,
-    pub(super) types: Vec<WildMatch>,
+    pub(super) types: Vec<Globs>,
     pub(super) actions: Vec<ActionKind>,
     /// Whether an address starts with `output.`.
     pub(super) names_outputs: bool,
@@ -30,7 +30,7 @@ pub(super) struct Changes {
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Values {
-    pub(super) paths: Vec<Pattern>,
+    pub(super) paths: Option<Paths>,
     pub(super) from: Literals,
     pub(super) to: Literals,
 }
@@ -83,7 +83,7 @@ impl Changes {
 
 impl Values {
     pub(super) fn are_asked_for(&self) -> bool {
-        !self.paths.is_empty() || self.compares()
+        self.paths.is_some() || self.compares()
     }
 
     /// Returns whether there is a `from` or a `to`.
@@ -95,6 +95,11 @@ impl Values {
 impl Literals {
     pub(super) fn are_given(&self) -> bool {
         !self.0.is_empty()
+    }
+
+    /// Returns whether one of them is a part of `text`, short of the whole.
+    pub(super) fn occur_in(&self, text: &str) -> bool {
+        self.0.iter().any(|literal| literal != text && text.contains(literal))
     }
 
     /// An unquoted `True`, `yes` or `on` is also true, as Kubernetes and Helm read YAML.

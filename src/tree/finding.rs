@@ -31,7 +31,7 @@ pub enum Level {
     Fail,
     /// A reviewer should look.
     Warn,
-    /// The rule asks for a value that is hidden or not yet known. Nothing fails.
+    /// The rule asks for a value that is hidden, unreadable or not yet known. Nothing fails.
     MayMatch,
 }
 

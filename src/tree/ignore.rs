@@ -22,19 +22,24 @@ impl Tree {
         // A string that must stay keeps its document.
         let needs_each =
             has_halves(parent) || !can_go && slot != Slot::ROOT && parent.text().is_some();
-        let after = progress.among(parent);
+        let is_lasting = parent.edit() == Edit::Update && parent.shape().is_some();
         let mut count = 0;
         for child in self.children(slot) {
             let node = self.node(child);
             if !node.is_noteworthy() || node.is_ignored() {
                 continue;
             }
-            let progress = after(node.step());
+            let progress = progress.after(node.step());
             if !needs_each && is_named(node, &progress) && !node.contains_cause() {
                 self.flag(child, Flags::IGNORED);
                 count += 1;
             } else {
-                count += self.ignore_beneath(child, &progress, !needs_each);
+                // That `admins.eve` comes or goes is a change of its own, whatever is in it.
+                let comes_or_goes = is_lasting
+                    && matches!(node.edit(), Edit::Create | Edit::Delete)
+                    && node.shape().is_some()
+                    && !node.is_attribute();
+                count += self.ignore_beneath(child, &progress, !needs_each && !comes_or_goes);
             }
         }
         if count > 0 {

@@ -103,10 +103,71 @@ fn a_part_of_a_value_that_gives_way_to_another_can_be_ignored() {
 }
 
 #[test]
-fn a_name_with_a_star_in_it_is_not_a_glob_for_its_neighbours() {
-    let side = |ttl| json!({"/api/*": ttl, "/api/admin/*": ttl, "/api/x": ttl});
-    let left = |pattern| without(pattern, edit(side(1), side(2))).matches("/api/").count();
-    assert_eq!([r#"v["/api/*"]"#, r#"v["/api/a*"]"#, r#"v["/a*"]"#].map(left), [2, 2, 0]);
+fn a_wildcard_in_quotes_is_only_itself() {
+    let side =
+        |ttl| json!({"/api/*": {"ttl": ttl}, "/api/admin": {"ttl": ttl}, "/?": {"ttl": ttl}});
+    let (plain, document) =
+        (edit(side(1), side(2)), edit(side(1).to_string(), side(2).to_string()));
+    let cases = [
+        (r#"v["/api/*"]"#, &plain, 1),
+        (r#"v["/api/*"].ttl"#, &plain, 1),
+        (r#"v (json) "/api/*""#, &document, 1),
+        (r#"v["/?"].*"#, &plain, 1),
+        (r#"v["/a*"]"#, &plain, 0),
+        ("v./api/*", &plain, 2),
+        ("v[?/api/*]", &plain, 2),
+    ];
+    for (pattern, change, ignored) in cases {
+        let diff = filtered(&change.clone().plan(), &Filter::default().ignore(pattern));
+        assert_eq!(diff.omitted.attributes, ignored, "{pattern}");
+    }
+}
+
+#[test]
+fn an_address_is_split_only_outside_its_keys_and_any_module_may_be_the_root() {
+    let addresses = ["demo_thing.web", "module.a.demo_thing.web", r#"demo_dns.r["a.web.b[0]"]"#];
+    let plan = plan(addresses.map(|address| create(json!({"v": 1})).at(address)));
+    let cases: [(_, &[usize]); 5] = [
+        ("*.web", &[0, 1]),
+        ("*.demo_thing.*", &[0, 1]),
+        ("*.thing.*", &[]),
+        ("*.web.b", &[]),
+        (r#"*.demo_dns.r["a.*"]"#, &[2]),
+    ];
+    for (pattern, expected) in cases {
+        let diff = filtered(&plan, &Filter::default().only(pattern));
+        let kept: Vec<_> = diff.resources.iter().map(|change| change.address.as_str()).collect();
+        assert_eq!(kept, expected.iter().map(|&at| addresses[at]).collect::<Vec<_>>(), "{pattern}");
+    }
+}
+
+#[test]
+fn a_position_is_not_taken_for_one_in_an_inner_list() {
+    let plan = edit([[1, 2], [3, 4]], [[1, 9], [8, 4]]).plan();
+    for (pattern, ignored) in [("v[0]", 1), ("v[1][0]", 1), ("v[*][0]", 1), ("v[0][0]", 0)] {
+        let diff = filtered(&plan, &Filter::default().ignore(pattern));
+        assert_eq!(diff.omitted.attributes, ignored, "{pattern}");
+    }
+}
+
+#[test]
+fn an_element_is_not_ignored_by_a_name_that_only_one_side_has() {
+    let change = edit(json!([{"name": "TLS", "on": 1}]), json!([{"name": "BUILD", "on": 2}]));
+    for pattern in [r#"v["BUILD"]"#, r#"v["TLS"]"#] {
+        let diff = filtered(&change.clone().plan(), &Filter::default().ignore(pattern));
+        assert_eq!(diff.omitted.attributes, 0, "{pattern}");
+    }
+    let text = without("none", change);
+    assert!(text.contains(r#"name = "TLS" -> "BUILD""#) && !text.contains("[\"BUILD"), "{text}");
+}
+
+#[test]
+fn a_key_that_comes_or_goes_stays_though_all_in_it_is_ignored() {
+    let (one, two) = (json!({"bob": {"note": "noise"}}), json!({"eve": {"note": "noise"}}));
+    let text = without("*.note", edit(one, two));
+    assert!(text.contains("bob") && text.contains("eve") && !text.contains("noise"), "{text}");
+    let first_tag = update(json!({"tags": null}), json!({"tags": {"Build": "7"}})).plan();
+    assert!(filtered(&first_tag, &Filter::default().ignore("tags.Build")).resources.is_empty());
 }
 
 #[test]
@@ -114,10 +175,10 @@ fn what_is_ignored_in_one_copy_of_a_large_value_stays_in_the_others() {
     let value = json!({"spec": {"text": "x".repeat(300), "mode": "fast"}});
     let change = || create(json!({"a": value, "b": value}));
     assert!(without("none", change()).contains("+ b: the same as a\n"));
-    for (pattern, line) in [("a.spec.mode", "+ b.spec = { mode"), ("b.spec.mode", "+ a.spec.mode")]
-    {
+    for (pattern, other) in [("a.spec.mode", "+ b"), ("b.spec.mode", "+ a")] {
         let text = without(pattern, change());
-        assert!(text.contains(line) && text.matches("fast").count() == 1, "{text}");
+        let lines: Vec<_> = text.lines().filter(|line| line.contains("fast")).collect();
+        assert!(matches!(lines[..], [line] if line.trim_start().starts_with(other)), "{text}");
     }
 }
 

@@ -45,12 +45,13 @@ fn a_rule_matches_a_change_only_if_all_its_keys_do() {
     ]);
     let plan = plan.field("deferred_changes", deferred).output("url", gone());
     let plan = plan.drift(gone().at("demo_db.drifted"), json!([]));
-    let cases: [(_, &[&str]); 9] = [
+    let cases: [(_, &[&str]); 10] = [
         ("type = 'demo_db'; action = ['destroy']", &["module.data.demo_db.main"]),
         ("action = 'delete'", &["module.data.demo_db.main", "demo_vm.web"]),
         ("type = ['x', '*_vm']", &["demo_vm.web"]),
         ("type = 'demo'", &[]),
         ("address = 'module.data'", &["module.data.demo_db.main"]),
+        ("address = '*.demo_db.*'", &["module.data.demo_db.main", "demo_db.other"]),
         ("address = 'demo_db.former'", &["demo_db.other"]),
         ("address = 'demo_db.*'; action = 'destroy'", &[]),
         ("address = 'output.*'; action = 'destroy'", &["output.url"]),
@@ -290,4 +291,112 @@ fn yaml_is_read_as_its_consumer_reads_it() {
         let expected = format!("fail v (yaml) spec.scratch = {blank}");
         assert_eq!(found("path = 'v.spec.scratch'", &plan), [expected]);
     }
+}
+
+#[test]
+fn elements_in_yaml_are_paired_as_in_the_diff_whatever_else_it_has() {
+    for head in ["run: cat\n", "run: cat <<EOF\n", "base: &b {a: 1}\nown:\n  <<: *b\n", "a : 1\n"] {
+        let yaml = |[ssh, web]: [bool; 2]| {
+            format!("{head}rules:\n- port: 22\n  open: {ssh}\n- port: 443\n  open: {web}\n")
+        };
+        for (old, new) in [([false, true], [true, false]), ([false, true], [true, true])] {
+            let plan = edit(yaml(old), yaml(new)).plan();
+            let expected = ["fail v (yaml) rules[0].open = false -> true"];
+            assert_eq!(found("path = 'v.rules.open'; to = true", &plan), expected, "{head}");
+        }
+    }
+}
+
+#[test]
+fn an_element_goes_by_its_old_and_its_new_name_even_if_others_have_it() {
+    let env = |pairs: &[(&str, &str)]| -> Value {
+        pairs.iter().map(|(name, value)| json!({"name": name, "value": value})).collect()
+    };
+    let (on, off, other) = (("TLS", "on"), ("TLS", "off"), ("X", "off"));
+    let (whole, to_off) = (r#"path = 'v["TLS"]'"#, r#"path = 'v["TLS"].value'; to = 'off'"#);
+    let cases: [(_, _, &[&str]); 7] = [
+        (whole, edit(env(&[on]), env(&[("TLS_X", "on")])), &[r#"fail v["TLS"] loses {...}"#]),
+        (whole, edit(env(&[on, other]), env(&[on, ("Y", "off")])), &[]),
+        (whole, edit(env(&[on]), env(&[on, off])), &["fail v[1] = {...}"]),
+        (to_off, edit(env(&[on]), env(&[on, off])), &[r#"fail v[1].value = "off""#]),
+        (to_off, edit(env(&[other]), env(&[off])), &[r#"fail v["TLS"].value = "off""#]),
+        (to_off, edit(env(&[on]), env(&[other])), &[]),
+        ("path = 'v.value'", edit(env(&[other]), env(&[off])), &[]),
+    ];
+    for (keys, entry, expected) in cases {
+        assert_eq!(found(keys, &entry.clone().plan()), expected, "{keys} on {}", entry.0["change"]);
+    }
+}
+
+#[test]
+fn a_wildcard_in_quotes_is_only_itself() {
+    let plan = edit(json!({"/*": 1, "/admin": 1}), json!({"/*": 1, "/admin": 2})).plan();
+    assert_eq!(found(r#"path = 'v["/*"]'"#, &plan), [""; 0]);
+    assert_eq!(found("path = 'v./*'", &plan), [r#"fail v["/admin"] = 1 -> 2"#]);
+}
+
+#[test]
+fn a_path_reaches_into_base64_inside_a_longer_string() {
+    let url = |cidr| format!("data:;base64,{}", base64_gzip(&json!({"cidr": cidr}).to_string()));
+    let plan = edit(url("10.0.0.0/8"), url("0.0.0.0/0")).plan();
+    let expected = [r#"fail v (parts) [1] (base64gzip) (json) cidr = "10.0.0.0/8" -> "0.0.0.0/0""#];
+    for keys in ["to = '0.0.0.0/0'", "path = '*cidr'", "path = 'v.cidr'; from = '10.0.0.0/8'"] {
+        assert_eq!(found(keys, &plan), expected, "{keys}");
+    }
+}
+
+#[test]
+fn a_document_that_cannot_be_read_may_match_and_is_not_compared() {
+    let good = "a: 1\npod:\n  root: false\n";
+    let bad = "a: 1\na: 1\npod:\n  root: true\n";
+    let cases = [
+        ("path = 'v.pod.root'", create(json!({"v": bad})), true),
+        ("path = 'v.pod.root'", create(json!({"v": base64_gzip(bad)})), true),
+        ("path = 'v.pod.root'", edit(good, bad), true),
+        ("path = '*.root'", edit(good, bad), true),
+        ("path = '*.root'; to = false", edit(bad, good), true),
+        ("path = 'v.a'; to = '*'", edit(r#"{"a":1}"#, r#"{"a":1,"a":"*"}"#), true),
+        ("to = true", edit(good, bad), true),
+        ("path = '*.root'; to = true", create(json!({"v": bad})), true),
+        ("path = '*.other'; to = true", create(json!({"v": bad})), false),
+        ("to = 'absent'", edit(good, bad), false),
+        ("path = 'v.pod.root'; to = true", edit(bad, good), false),
+        ("path = 'w.pod.root'", edit(good, bad), false),
+        ("path = 'v.pod.root'", edit("arn:a:b", "https://c"), false),
+    ];
+    for (keys, entry, may_match) in cases {
+        let lines = found(keys, &entry.plan());
+        assert_eq!(lines.len(), usize::from(may_match), "{keys}: {lines:?}");
+        assert!(
+            lines.iter().all(|line| line.starts_with("may_match v ") && !line.contains("loses")),
+            "{keys}: {lines:?}"
+        );
+    }
+}
+
+#[test]
+fn a_search_as_deep_as_the_limit_fits_a_small_stack() {
+    let nested = |levels, inner: &str| {
+        format!("a: 1\nb: {}{inner}{}\n", "[".repeat(levels), "]".repeat(levels))
+    };
+    let twice = |levels| nested(levels, &json!(nested(levels, "open")).to_string());
+    let cases = [(nested(250, "open"), "fail"), (twice(120), "fail"), (twice(240), "may_match")];
+    let search = move || {
+        for (text, level) in cases {
+            let plan = create(json!({"v": text})).plan();
+            let lines = found("path = '*b'; to = 'open'", &plan);
+            assert!(matches!(&lines[..], [line] if line.starts_with(level)), "{lines:?}");
+            assert_eq!(found("path = '*c'", &plan), [""; 0]);
+        }
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(search).unwrap().join().unwrap();
+}
+
+/// To read the key again for each value would take minutes.
+#[test]
+fn a_long_key_is_read_once_for_all_the_unknown_values_beneath_it() {
+    let key = "k".repeat(50_000);
+    let unknown: Value = (0..5000).map(|at| (format!("m{at}"), true)).collect();
+    let plan = create(json!({"v": {&key: {}}})).unknown(json!({"v": {&key: unknown}})).plan();
+    assert_eq!(found("path = '*policy.Action'; to = '*'", &plan), [""; 0]);
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 
 use crate::input::value::Value;
-use crate::tree::{Content, Edit, Label, Node, Scalar, Shape, Sides};
+use crate::tree::{self, Content, Edit, Label, Node, Scalar, Shape};
 
 /// A longer name would crowd out the change on its line.
 const LONGEST_LABEL: usize = 80;
@@ -54,17 +54,16 @@ impl<'a> Object<'a> for Value<'a> {
 }
 
 /// Labels are read from the tree and not from the plan, so none can hold a secret.
-impl<'a> Object<'a> for Node<'a> {
+impl<'a> Object<'a> for tree::Value<'a> {
     fn member(self, key: &str) -> Option<Self> {
         self.get(key)
     }
 
     fn text(self) -> Option<&'a str> {
-        match self.content() {
-            Content::Scalar(sides) => match sides.latest() {
-                Scalar::String(text) if !text.is_redacted() => Some(text.as_str()),
-                _ => None,
-            },
+        match (self.node().content(), self.scalar()?) {
+            (Content::Scalar(_), Scalar::String(text)) if !text.is_redacted() => {
+                Some(text.as_str())
+            }
             _ => None,
         }
     }
@@ -84,9 +83,14 @@ impl Source<'_> {
     }
 }
 
-/// Returns the best name of an object that is in no tree, whether or not others have it too.
-pub(crate) fn name_of(object: Value<'_>) -> Option<Cow<'_, str>> {
-    Some(spell(GIVEN.into_iter().chain([ID]).find_map(|source| source.read(object))?, false))
+/// Returns the old and the new form of each name that an element may have, whether or not
+/// others have it too.
+pub(crate) fn names_of(
+    sides: [Option<tree::Value<'_>>; 2],
+) -> impl Iterator<Item = [Option<Cow<'_, str>>; 2]> {
+    spellings(None).map(move |(source, has_namespace)| {
+        sides.map(|side| Some(spell(source.read(side?)?, has_namespace)))
+    })
 }
 
 /// Returns whether the best name that both objects have differs.
@@ -136,13 +140,13 @@ fn unique_names<'a>(list: &[Node<'a>], key: Option<&str>) -> Vec<Option<Cow<'a, 
     if !list.iter().any(|element| element.shape().is_some_and(Shape::is_keyed)) {
         return names;
     }
-    let sources = GIVEN.into_iter().chain(key.map(Source::Field)).chain([ID]);
-    // A Kubernetes object is given its namespace only where it needs it.
-    let spellings = [(Source::Kubernetes, false)].into_iter().chain(sources.map(|it| (it, true)));
-    for (source, has_namespace) in spellings {
+    for (source, has_namespace) in spellings(key) {
+        let read = |side| Some(spell(source.read(side)?, has_namespace));
+        // By a name that only one side has, a path would speak of two things as one.
         let offer = |(at, element): (usize, Node<'a>)| {
-            let name = source.read(element).filter(|_| source != ID || keeps_id(element))?;
-            Some((at, spell(name, has_namespace)))
+            let name = read(element.after().or(element.before())?)?;
+            let old = element.before().filter(|_| element.edit() == Edit::Update);
+            old.is_none_or(|old| read(old).as_ref() == Some(&name)).then_some((at, name))
         };
         let offers: Vec<_> = list.iter().copied().enumerate().filter_map(offer).collect();
         if offers.is_empty() {
@@ -164,8 +168,11 @@ fn unique_names<'a>(list: &[Node<'a>], key: Option<&str>) -> Vec<Option<Cow<'a, 
     names
 }
 
-fn keeps_id(element: Node<'_>) -> bool {
-    !matches!(element.get("id").map(Node::content), Some(Content::Scalar(Sides::Changed(..))))
+/// Returns each source, best first, with whether its name is spelled with a namespace.
+fn spellings(key: Option<&str>) -> impl Iterator<Item = (Source<'_>, bool)> {
+    let sources = GIVEN.into_iter().chain(key.map(Source::Field)).chain([ID]);
+    // A Kubernetes object is given its namespace only where it needs it.
+    [(Source::Kubernetes, false)].into_iter().chain(sources.map(|it| (it, true)))
 }
 
 fn spell(name: Name<'_>, has_namespace: bool) -> Cow<'_, str> {

@@ -162,7 +162,7 @@ impl Learner {
             return;
         }
         let document =
-            embedded::json(text, 0).or_else(|| embedded::any_yaml(text, &mut self.allowance));
+            embedded::json(text, 0).or_else(|| embedded::any_yaml(text, 0, &mut self.allowance));
         if let Some(document) = &document {
             // YAML is read as a list of its documents.
             for root in std::iter::once(document.root()).chain(document.root().at(0)) {

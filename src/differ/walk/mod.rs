@@ -1,12 +1,14 @@
 //! The one walk: from a cursor to a tree.
 
 mod collections;
+mod detached;
 mod documents;
 mod hiding;
 mod parts;
 mod precedents;
 mod scalars;
 
+pub(crate) use self::detached::diff_document;
 use super::cursor::{Cursor, Fit, present};
 use super::dialect::Dialect;
 use super::paths::Paths;

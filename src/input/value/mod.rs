@@ -5,6 +5,7 @@
 
 mod builder;
 mod json;
+mod merge;
 mod subtext;
 mod yaml;
 

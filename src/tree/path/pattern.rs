@@ -10,9 +10,9 @@ use super::step::push_bracketed;
 use super::{Label, Step};
 use crate::escape;
 use crate::glob::{Globs, Place, Reached};
-use crate::tree::Node;
 
-/// A glob for paths, in which `*` stands for any text and `?` for one character.
+/// A glob for paths, in which `*` stands for any text and `?` for one character, except in
+/// quotes.
 ///
 /// Every printed path matches its own node. Besides, an element may be given by its name, by its
 /// position or not at all, a document's marker may be left out, and any key may follow a dot.
@@ -34,9 +34,12 @@ pub struct Pattern {
 }
 
 /// How far one or more globs have got along a path.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Progress<'p> {
     reached: Reached<'p>,
+    /// Those that have not just left out an element, and so may give the position of the next.
+    /// Otherwise `m[0]` would match `m[1][0]`.
+    in_step: Reached<'p>,
     follows: Follows,
 }
 
@@ -51,7 +54,9 @@ enum Follows {
 impl Pattern {
     /// Takes any text for a glob.
     pub fn new(glob: &str) -> Self {
-        Self { glob: glob.to_owned(), automaton: Globs::of(glob) }
+        let mut automaton = Globs::default();
+        automaton.add_path(glob);
+        Self { glob: glob.to_owned(), automaton }
     }
 
     /// Returns the glob as it was given.
@@ -61,11 +66,8 @@ impl Pattern {
 
     /// Returns whether the glob matches the whole of a path.
     pub fn matches(&self, steps: &[Step<'_>]) -> bool {
-        steps.iter().fold(self.start(), |progress, &step| progress.after(step)).is_match()
-    }
-
-    pub(crate) fn start(&self) -> Progress<'_> {
-        Progress::start(&self.automaton)
+        let start = Progress::start(&self.automaton);
+        steps.iter().fold(start, |progress, &step| progress.after(step)).is_match()
     }
 }
 
@@ -84,7 +86,7 @@ impl fmt::Display for Pattern {
 
 impl<'p> Progress<'p> {
     pub(crate) fn start(globs: &'p Globs) -> Self {
-        Self { reached: globs.start(), follows: Follows::Nothing }
+        Self { reached: globs.start(), in_step: globs.start(), follows: Follows::Nothing }
     }
 
     /// Returns the ends of the globs that match the path so far.
@@ -102,49 +104,48 @@ impl<'p> Progress<'p> {
     }
 
     pub(crate) fn after(&self, step: Step<'_>) -> Self {
+        self.after_named(step, &[])
+    }
+
+    /// Like [`Self::after`], for an element that also goes by `names`.
+    pub(crate) fn after_named(&self, step: Step<'_>, names: &[&str]) -> Self {
         if step == Step::Whole || self.is_stuck() {
             return self.clone();
         }
-        let follows =
-            if matches!(step, Step::Document(_)) { Follows::Document } else { Follows::Member };
-        let mut reached = self.reached.emptied();
-        spellings(step, self.follows, |pieces| {
-            let mut spelled = self.reached.clone();
+        let mut in_step = self.reached.emptied();
+        let mut read = |from: &Reached<'p>, pieces: &[&str]| {
+            let mut spelled = from.clone();
             pieces.iter().flat_map(|piece| piece.chars()).for_each(|c| spelled.read(c));
-            reached.join(spelled);
-        });
-        Self { reached, follows }
-    }
-
-    /// Returns [`Self::after`] for the children of `parent`. A glob that spells out the name
-    /// of one, as in `["/api/*"]`, means that one and not `["/api/admin"]` beside it.
-    pub(crate) fn among(&self, parent: Node<'_>) -> impl Fn(Step<'_>) -> Self + use<'_, 'p> {
-        let mut taken = self.reached.emptied();
-        parent.all_children().for_each(|child| taken.join(self.spelled_out(child.step())));
-        move |step| {
-            let mut next = self.after(step);
-            next.reached.leave(&taken);
-            next.reached.join(self.spelled_out(step));
-            next
-        }
-    }
-
-    /// Returns how far the globs get that have a name with a wildcard in it just as it is printed.
-    fn spelled_out(&self, step: Step<'_>) -> Reached<'p> {
-        let Some(name) = step.key().or(step.name()).filter(|it| it.contains(['*', '?'])) else {
-            return self.reached.emptied();
+            in_step.join(spelled);
         };
-        let (mut reached, mut printed) = (self.reached.clone(), String::new());
-        if self.follows == Follows::Document {
-            reached.read_as_written(' ');
+        let aliases = names.iter().map(|name| step.named(name)).filter(|alias| *alias != step);
+        for step in aliases.chain([step]) {
+            let is_position = step.index().is_some() && step.name().is_none();
+            let from = if is_position { &self.in_step } else { &self.reached };
+            spellings(step, self.follows, |pieces| read(from, pieces));
         }
-        push_bracketed(&mut printed, name);
-        printed.chars().for_each(|c| reached.read_as_written(c));
-        reached
+        if let Step::Index { label, .. } = step {
+            read(&self.in_step, &["[]"]);
+            // `rule[0]` is the element that stands there now, and not `rule[was 0]` as well.
+            if let Some(index) = step.index().filter(|_| label != Label::FormerPosition) {
+                read(&self.in_step, &["[", &index.to_string(), "]"]);
+            }
+        }
+        let is_document = matches!(step, Step::Document(_));
+        if is_document {
+            in_step.join(self.in_step.clone());
+        }
+        // Any step but a key may be left out.
+        let mut reached = in_step.clone();
+        if step.key().is_none() {
+            reached.join(self.reached.clone());
+        }
+        let follows = if is_document { Follows::Document } else { Follows::Member };
+        Self { reached, in_step, follows }
     }
 }
 
-/// Calls `spell` with the pieces of each way to write `step`.
+/// Calls `spell` with the pieces of each way to write the key, the label or the marker of `step`.
 fn spellings(step: Step<'_>, follows: Follows, mut spell: impl FnMut(&[&str])) {
     let mut printed = String::new();
     step.push_to(&mut printed);
@@ -153,21 +154,10 @@ fn spellings(step: Step<'_>, follows: Follows, mut spell: impl FnMut(&[&str])) {
         spell(&[&printed]);
         spell(&[" ", &printed]);
     }
-    match step {
-        Step::Key(key) => {
-            spell(&[if follows == Follows::Nothing { "" } else { "." }, key]);
-            printed.clear();
-            push_bracketed(&mut printed, key);
-            spell(&[&printed]);
-        }
-        Step::Index { label, .. } => {
-            spell(&[]);
-            spell(&["[]"]);
-            // `rule[0]` is the element that stands there now, and not `rule[was 0]` as well.
-            if let Some(index) = step.index().filter(|_| label != Label::FormerPosition) {
-                spell(&["[", &index.to_string(), "]"]);
-            }
-        }
-        Step::Document(_) | Step::Whole => spell(&[]),
+    if let Step::Key(key) = step {
+        spell(&[if follows == Follows::Nothing { "" } else { "." }, key]);
+        printed.clear();
+        push_bracketed(&mut printed, key);
+        spell(&[&printed]);
     }
 }

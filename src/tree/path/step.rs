@@ -69,6 +69,12 @@ impl<'a> Step<'a> {
         }
     }
 
+    /// Returns the step to the same element by another name.
+    pub(crate) fn named(self, name: &'a str) -> Self {
+        let Self::Index { before, after, .. } = self else { return self };
+        Self::Index { before, after, label: Label::Name(name) }
+    }
+
     /// Returns the step without what its spelling does not show, so that two steps that read
     /// alike are equal.
     #[must_use]
