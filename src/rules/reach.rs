@@ -18,7 +18,8 @@ impl Paths {
     pub(super) fn of(globs: &[&str]) -> Option<Self> {
         let mut paths = Self::default();
         for glob in globs {
-            paths.whole.add_path(glob);
+            // Unlike a filter, a rule had better match too much, so wildcards count in quotes too.
+            paths.whole.add(glob);
             let last_word = glob.rsplit(|c: char| !c.is_alphabetic()).find(|it| !it.is_empty());
             paths.last_words.push(last_word.unwrap_or_default().to_owned());
             let ends = with_quoting(glob).filter_map(|(at, c, is_quoted)| match c {
@@ -28,7 +29,7 @@ impl Paths {
             });
             let starts = ends.filter_map(|end| glob.get(..end));
             for start in starts.filter(|start| start.contains(char::is_alphanumeric)) {
-                paths.starts.add_path(start);
+                paths.starts.add(start);
             }
         }
         (!globs.is_empty()).then_some(paths)

@@ -329,10 +329,11 @@ fn an_element_goes_by_its_old_and_its_new_name_even_if_others_have_it() {
 }
 
 #[test]
-fn a_wildcard_in_quotes_is_only_itself() {
+fn a_wildcard_counts_in_quotes_too() {
     let plan = edit(json!({"/*": 1, "/admin": 1}), json!({"/*": 1, "/admin": 2})).plan();
-    assert_eq!(found(r#"path = 'v["/*"]'"#, &plan), [""; 0]);
-    assert_eq!(found("path = 'v./*'", &plan), [r#"fail v["/admin"] = 1 -> 2"#]);
+    for keys in [r#"path = 'v["/*"]'"#, "path = 'v./*'"] {
+        assert_eq!(found(keys, &plan), [r#"fail v["/admin"] = 1 -> 2"#], "{keys}");
+    }
 }
 
 #[test]

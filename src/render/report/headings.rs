@@ -44,7 +44,7 @@ impl fmt::Display for Fact {
                 let outcome = match level {
                     Level::Fail => "fails",
                     Level::Warn => "matches",
-                    Level::MayMatch => "may match a hidden or unknown value",
+                    Level::MayMatch => "may match a hidden, unknown or unreadable value",
                 };
                 match message {
                     Some(message) => {
