@@ -40,6 +40,8 @@ pub fn line(text: &str) -> Cow<'_, str> {
 
 /// Appends `text` in double quotes, with everything escaped that could not be told by eye.
 pub fn push_quoted(out: &mut String, text: &str) {
+    // Otherwise the last quote would double a string that has just grown to fit.
+    out.reserve(text.len() + 2);
     out.push('"');
     push_unquoted(out, text);
     out.push('"');
@@ -65,9 +67,9 @@ pub fn push_key(out: &mut String, key: &str) {
 
 /// Returns whether Terraform's language lets `key` stand without quotes.
 pub fn is_identifier(key: &str) -> bool {
-    let is_simple = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    // Most keys are only letters and underscores, which is the quickest to tell.
     key.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && (all_bytes(key, is_simple)
+        && (key.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
             || key.chars().all(|c| c.is_alphanumeric() && !is_filler(c) || matches!(c, '_' | '-')))
 }
 

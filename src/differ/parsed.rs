@@ -93,21 +93,18 @@ fn root<'a>(document: Option<&'a Document<'_>>) -> Option<Value<'a>> {
 ///
 /// Masks repeat the whole structure of their values, and most mark nothing, so this look
 /// saves parsing them. The text is known to be valid JSON.
+#[expect(clippy::needless_bitwise_bool, reason = "a loop without branches is vectorised")]
 pub(super) fn may_mark(mask: &str) -> bool {
-    let mut is_in_string = false;
-    let mut follows_string = false;
-    for byte in mask.bytes() {
-        match byte {
-            b'\\' => return true,
-            b'"' => (is_in_string, follows_string) = (!is_in_string, is_in_string),
-            _ if is_in_string => {}
-            b':' => follows_string = false,
-            b't' | b'0'..=b'9' => return true,
-            b',' | b']' | b'}' if follows_string => return true,
-            _ => {}
-        }
+    // Any other value ends in a digit, a quote or `ue`. If a key seems to, the mask is only parsed.
+    let ends_a_mark = |((first, last), next): ((u8, u8), u8)| {
+        let is_end = (next <= b' ') | matches!(next, b',' | b']' | b'}');
+        is_end & (last.is_ascii_digit() | (last == b'"') | (first == b'u') & (last == b'e'))
+    };
+    let from = |start| mask.as_bytes().get(start..).unwrap_or_default().iter().copied();
+    if !mask.starts_with(['{', '[']) {
+        return !matches!(mask, "false" | "null");
     }
-    follows_string
+    from(0).zip(from(1)).zip(from(2)).fold(false, |found, bytes| found | ends_a_mark(bytes))
 }
 
 #[cfg(test)]
@@ -122,6 +119,9 @@ mod tests {
             ("a number", r#"{"a":0}"#, true),
             ("a string in an array", r#"[false, "" ]"#, true),
             ("a string alone", r#""false""#, true),
+            ("a digit alone in an array", "[0]", true),
+            ("laid out", "{\n  \"value\": false,\n  \"a1\": [\n    null\n  ]\n}", false),
+            ("laid out, with a mark", "{\n  \"a\": true\n}", true),
             ("an escaped quote", r#"{"a\"":true}"#, true),
         ];
         for (why, mask, expected) in cases {

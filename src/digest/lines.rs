@@ -1,25 +1,36 @@
 //! The lines inside a line, which cost nothing to clone.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::fast::FixedState;
 
 use super::Line;
 
 /// A slice of lines. Values that are copies of one another share theirs.
 #[derive(Clone, Default)]
-pub struct Lines<'a>(Option<Arc<Vec<Line<'a>>>>);
+pub struct Lines<'a>(Option<Arc<Shared<'a>>>);
+
+#[derive(Clone, Default)]
+struct Shared<'a> {
+    lines: Vec<Line<'a>>,
+    /// Worked out once for all the copies.
+    hash: OnceLock<u64>,
+}
 
 impl<'a> Lines<'a> {
     pub(super) fn to_mut(&mut self) -> &mut Vec<Line<'a>> {
-        Arc::make_mut(self.0.get_or_insert_default())
+        let shared = Arc::make_mut(self.0.get_or_insert_default());
+        shared.hash.take();
+        &mut shared.lines
     }
 }
 
 impl<'a> From<Vec<Line<'a>>> for Lines<'a> {
     fn from(lines: Vec<Line<'a>>) -> Self {
-        Self((!lines.is_empty()).then(|| Arc::new(lines)))
+        Self((!lines.is_empty()).then(|| Arc::new(Shared { lines, hash: OnceLock::new() })))
     }
 }
 
@@ -27,7 +38,7 @@ impl<'a> Deref for Lines<'a> {
     type Target = [Line<'a>];
 
     fn deref(&self) -> &Self::Target {
-        self.0.as_deref().map_or(&[], Vec::as_slice)
+        self.0.as_deref().map_or(&[], |shared| &shared.lines)
     }
 }
 
@@ -41,7 +52,10 @@ impl Eq for Lines<'_> {}
 
 impl Hash for Lines<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (**self).hash(state);
+        let shared = self.0.as_deref().filter(|it| !it.lines.is_empty());
+        shared
+            .map(|it| it.hash.get_or_init(|| FixedState::default().hash_one(&it.lines)))
+            .hash(state);
     }
 }
 

@@ -31,8 +31,13 @@ pub(crate) fn review_within(
     width: Option<usize>,
     mut out: impl Write,
 ) -> io::Result<()> {
-    let report = &Report::within(digest, width.unwrap_or(usize::MAX).saturating_sub(INDENT));
-    let mut out = Output::new(&mut out, color).wrapping(width);
+    let report = Report::within(digest, width.unwrap_or(usize::MAX).saturating_sub(INDENT));
+    let outcome = write(&report, Output::new(&mut out, color).wrapping(width));
+    report.discard(digest);
+    outcome
+}
+
+fn write(report: &Report, mut out: Output<'_>) -> io::Result<()> {
     if let Some(title) = &report.title {
         out.line(STRONG.underline(), title);
     }

@@ -161,7 +161,7 @@ impl<'a> Value<'a> {
         let is_shuffled = self.side == Side::Before
             && self.node.edit() != Edit::Delete
             && self.node.shape().is_some_and(|shape| !shape.is_keyed());
-        let mut sorted = Vec::from_iter(stored.take_if(|_| is_shuffled).into_iter().flatten());
+        let mut sorted: Vec<_> = stored.take_if(|_| is_shuffled).into_iter().flatten().collect();
         sorted.sort_by_key(|&(step, _)| self.side.position(step));
         stored.into_iter().flatten().chain(sorted)
     }

@@ -4,6 +4,7 @@ use askama::Template;
 
 use super::anchors::{self, Anchors};
 use super::body::{Block, Bodies, Body, Scope};
+use super::content::Content;
 use super::kinds::{self, Kinds};
 use crate::digest::{self, Digest, Topic};
 use crate::plural::count;
@@ -142,6 +143,16 @@ impl Section<'_> {
 }
 
 impl Entry<'_> {
+    /// Renders it into about the room that it needs, as a string that grows leaves blocks behind.
+    pub(super) fn card(&self) -> askama::Result<String> {
+        /// The tags of a row, and its share of those around it.
+        const MARKUP: usize = 40;
+
+        let rows = self.group.parts.iter().flat_map(|part| &part.rows);
+        let mut card = String::with_capacity(rows.map(|row| row.text().len() + MARKUP).sum());
+        self.render_into(&mut card).map(|()| card)
+    }
+
     pub(super) fn link(&self) -> Option<Link> {
         let (first, others) = self.members.split_first()?;
         let label = match self.group.captions.as_slice() {

@@ -5,6 +5,7 @@ use std::iter;
 use askama::Template;
 use askama::filters::HtmlSafe;
 
+use super::content::Content;
 use crate::digest::Sign;
 use crate::render::report::{Role, Row};
 

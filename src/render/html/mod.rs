@@ -6,6 +6,7 @@ mod anchors;
 mod assets;
 mod body;
 mod causes;
+mod content;
 mod entries;
 mod kinds;
 mod lines;
@@ -19,7 +20,7 @@ use super::report::{self, Overview, Report};
 use super::totals::{self, Column};
 use crate::digest::Digest;
 use crate::parallel;
-use entries::Section;
+use entries::{Entry, Section};
 
 /// So many cards are rendered side by side. More would only hold more of the page in memory.
 const BATCH: usize = 8;
@@ -33,16 +34,18 @@ const BATCH: usize = 8;
 ///
 /// If `out` fails.
 pub fn html(digest: &Digest<'_>, out: impl Write) -> io::Result<()> {
-    let report = &Report::new(digest);
+    let report = Report::new(digest);
     let page = Page {
-        report,
-        headline: totals::title(report),
+        report: &report,
+        headline: totals::title(&report),
         columns: totals::columns(&report.plans),
-        sections: entries::sections(digest, report),
+        sections: entries::sections(digest, &report),
         is_parallel: digest.is_parallel(),
     };
     let mut out = BufWriter::with_capacity(CHUNK, out);
     page.write_into(&mut out)?;
+    drop(page);
+    report.discard(digest);
     out.flush()
 }
 
@@ -72,7 +75,7 @@ impl Page<'_> {
     /// Returns the markup of each entry of `section`.
     fn cards(&self, section: &Section<'_>) -> impl Iterator<Item = askama::Result<String>> {
         let batches = section.entries.chunks(BATCH);
-        batches.flat_map(|batch| parallel::map(self.is_parallel, batch, Template::render))
+        batches.flat_map(|batch| parallel::map(self.is_parallel, batch, Entry::card))
     }
 
     fn totals(&self, plans: &[Overview]) -> Vec<Total> {

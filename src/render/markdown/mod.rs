@@ -49,5 +49,7 @@ pub fn markdown(digest: &Digest<'_>, max_bytes: usize, mut out: impl Write) -> i
         io::Error::new(io::ErrorKind::InvalidInput, message)
     })?;
     out.write_all(outline.to_string().as_bytes())?;
+    drop(outline);
+    report.discard(digest);
     out.flush()
 }

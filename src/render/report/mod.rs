@@ -180,6 +180,15 @@ impl Report {
         report
     }
 
+    /// Drops the report of `digest`. Many rows take a while to free, which a thread can do.
+    pub(super) fn discard(self, digest: &Digest<'_>) {
+        if digest.is_parallel() {
+            #[cfg(feature = "rayon")]
+            return rayon::spawn(|| drop(self));
+        }
+        drop(self);
+    }
+
     /// Returns the labels of `plans`, as [`Member::plans`] and [`Part::plans`] give them.
     pub fn labels(&self, plans: &[usize]) -> String {
         let labels = plans.iter().filter_map(|&plan| self.plans.get(plan));

@@ -153,7 +153,9 @@ fn without_return(line: &str) -> &str {
 
 fn multi_line(scalar: Scalar<'_>) -> Option<&str> {
     match scalar {
-        Scalar::String(text) if text.as_str().contains('\n') => Some(text.as_str().trim()),
+        Scalar::String(text) if memchr::memchr(b'\n', text.as_str().as_bytes()).is_some() => {
+            Some(text.as_str().trim())
+        }
         _ => None,
     }
 }

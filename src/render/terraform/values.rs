@@ -274,7 +274,8 @@ impl Printer<'_> {
     pub(super) fn key(&mut self, key: &str, is_quoted: bool, width: usize) {
         let start = self.out.text.len();
         push_key(&mut self.out.text, key, is_quoted);
-        let written = self.out.text.get(start..).map_or(0, |key| key.chars().count());
+        let written = self.out.text.get(start..).unwrap_or_default();
+        let written = if written.is_ascii() { written.len() } else { written.chars().count() };
         self.out.spaces(width.saturating_sub(written));
         self.out.push(" = ");
     }
