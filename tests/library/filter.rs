@@ -213,3 +213,10 @@ fn a_cause_whose_changes_are_ignored_is_not_said_to_be_unchanged() {
     let text = review(&diff, Detail::Folded);
     assert!(text.contains("~ keep = { ... }  # forces replacement"), "{text}");
 }
+
+#[test]
+fn a_new_value_is_told_though_all_that_is_unknown_in_it_is_ignored() {
+    let change = edit(true, json!([null])).unknown(json!({"v": [true]}));
+    let text = without("v[0]", change);
+    assert!(text.contains("- v = true") && text.contains("+ v = [...]"), "{text}");
+}

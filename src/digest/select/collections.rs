@@ -22,7 +22,7 @@ impl<'a> Selector<'a> {
         out: &mut Vec<Line<'a>>,
     ) -> Option<Claim<'a>> {
         let scope = Scope { is_in_new: node.edit() == Edit::Create, ..scope };
-        let mut lines = Vec::new();
+        let (mut lines, counted) = (Vec::new(), self.tallies.total());
         let is_complete = if shape.is_keyed() {
             self.members(node, shape, scope, &mut lines)
         } else {
@@ -34,7 +34,8 @@ impl<'a> Selector<'a> {
             && !node.is_partly_unknown();
         // A new block that the provider fills in is told by the fold of its values, unless it
         // needs a line for the label of a cause.
-        let is_left_to_fold = node.contains_unknown() && !node.forces_replacement();
+        let is_left_to_fold =
+            node.contains_unknown() && self.tallies.total() > counted && !node.forces_replacement();
         let is_told = !lines.is_empty() || is_one_sided(node) && !is_left_to_fold;
         is_told.then(|| Claim::inside(lines, is_whole))
     }
