@@ -56,10 +56,12 @@ pub(crate) fn without_prefixes<'a>(
     references: impl IntoIterator<Item = &'a str>,
 ) -> impl Iterator<Item = &'a str> {
     let mut previous = "";
-    references.into_iter().filter(move |&reference| {
-        let rest = std::mem::replace(&mut previous, reference).strip_prefix(reference);
-        !rest.is_some_and(|rest| rest.starts_with(['.', '[']))
-    })
+    references.into_iter().filter(move |&it| !leads_to(it, std::mem::replace(&mut previous, it)))
+}
+
+/// Returns whether `reference` goes on from `prefix`, as `a.b[0]` does from `a.b`.
+pub(crate) fn leads_to(prefix: &str, reference: &str) -> bool {
+    reference.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(['.', '[']))
 }
 
 /// Returns the first segment, and what follows its dot if it has one.

@@ -33,7 +33,7 @@ pub struct Filter {
 
 impl Filter {
     /// Keeps the changes whose address matches this or another such pattern. A module's or a
-    /// resource's address covers all that is in it, and a leading `*.` stands for the root module
+    /// resource's address covers all that is in it, and `*.TYPE.NAME` covers the root module
     /// too. Outputs are `output.NAME`.
     pub fn only(mut self, address: &str) -> Self {
         self.included.push(address, ADDRESS);
@@ -137,7 +137,7 @@ struct Subject {
     strike: fn(&Globs, &Change, &mut Idle),
 }
 
-const ADDRESS: Subject = Subject { add: Globs::add, strike: strike_addresses };
+const ADDRESS: Subject = Subject { add: Globs::add_address, strike: strike_addresses };
 const PATH: Subject = Subject { add: Globs::add_path, strike: strike_paths };
 
 impl Patterns {
@@ -203,7 +203,9 @@ pub(crate) struct AddressPattern(Globs);
 
 impl AddressPattern {
     pub(crate) fn new(glob: &str) -> Self {
-        Self(Globs::of(glob))
+        let mut globs = Globs::default();
+        globs.add_address(glob);
+        Self(globs)
     }
 
     pub(crate) fn covers(&self, change: &Change) -> bool {
@@ -220,8 +222,7 @@ fn covers(globs: &Globs, change: &Change) -> bool {
 fn covering(globs: &Globs, change: &Change) -> Vec<Place> {
     let mut ends = Vec::new();
     for address in change.previous_address.iter().chain([&change.address]) {
-        // `*.demo.a` is meant for any module, and the root module's address is empty.
-        let mut reached = globs.start_without("*.");
+        let mut reached = globs.start();
         for (_, c, is_quoted) in with_quoting(address) {
             if reached.is_stuck() {
                 break;

@@ -20,6 +20,8 @@ pub(crate) struct Place(usize);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Symbol {
     AnyText,
+    /// Any text too. With the dot after it, it may also be left out.
+    AnyModule,
     AnyCharacter,
     Literal(char),
 }
@@ -80,6 +82,17 @@ impl Globs {
         self.add_symbols(with_quoting(glob).map(symbol))
     }
 
+    /// Like [`Self::add`], but the `*.` of `*.TYPE.NAME` stands for the root module too. That of
+    /// `*.NAME` does not, or a name would be taken for a type.
+    pub(crate) fn add_address(&mut self, glob: &str) -> Place {
+        let has_two_parts = |rest: &&str| with_quoting(rest).any(|it| it.1 == '.' && !it.2);
+        let Some(rest) = glob.strip_prefix("*.").filter(has_two_parts) else {
+            return self.add(glob);
+        };
+        let module = [Symbol::AnyModule, Symbol::Literal('.')];
+        self.add_symbols(module.into_iter().chain(rest.chars().map(Symbol::of)))
+    }
+
     /// Returns whether any glob matches the whole of `text`.
     pub(crate) fn matches(&self, text: &str) -> bool {
         let mut reached = self.start();
@@ -91,15 +104,10 @@ impl Globs {
     pub(crate) fn start(&self) -> Reached<'_> {
         let mut reached = Reached { globs: self, places: SmallVec::new() };
         reached.reach(Place::START);
-        reached
-    }
-
-    /// Like [`Self::start`], but a glob that begins with `opening` may also do without it.
-    pub(crate) fn start_without(&self, opening: &str) -> Reached<'_> {
-        let mut reached = self.start();
-        let follow = |place, c| self.get(place)?.followed_by(Symbol::of(c));
-        if let Some(place) = opening.chars().try_fold(Place::START, follow) {
-            reached.reach(place);
+        let follow = |place, symbol| self.get(place)?.followed_by(symbol);
+        if let Some(module) = follow(Place::START, Symbol::AnyModule) {
+            let root = follow(module, Symbol::Literal('.'));
+            root.into_iter().chain([module]).for_each(|place| reached.reach(place));
         }
         reached
     }
@@ -114,7 +122,8 @@ impl Globs {
 
     /// Returns the place that `symbol` leads to from `place`, and makes it if it is new.
     fn extend(&mut self, place: Place, symbol: Symbol) -> Place {
-        let (new, is_star) = (Place(self.prefixes.len()), symbol == Symbol::AnyText);
+        let new = Place(self.prefixes.len());
+        let is_star = matches!(symbol, Symbol::AnyText | Symbol::AnyModule);
         // Two stars mean no more than one.
         let prefix = self.prefixes.get_mut(place.0).filter(|it| !(it.ends_in_star && is_star));
         let Some(prefix) = prefix else { return place };

@@ -128,7 +128,7 @@ pub(super) fn diff(
     let anomalies = unrecognised(&change)
         .chain(lacks_schema.then_some(AnomalyKind::TypeNotInSchemas))
         .map(|kind| Anomaly::new(&entry.address, &[], kind))
-        .chain(walk.anomalies)
+        .chain(walk.anomalies())
         .collect();
     let is_blind = matches!(secrecy, Secrecy::Blind(_));
     Outcome::Changed(Box::new(Diffed { change, anomalies, is_blind }))

@@ -170,7 +170,7 @@ pub struct Repeat<'a> {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Doubts {
-    /// Secrets that change.
+    /// Secrets that change, move or cause a replacement.
     pub hidden: bool,
     /// Values that are known only after apply.
     pub unknown: bool,
@@ -366,8 +366,10 @@ impl Doubts {
             return;
         }
         node.visit(|_, node| {
-            let is_open = node.edit() != Edit::Keep && node.contains_secret();
-            self.hidden |= is_open && node.children().next().is_none();
+            // A secret that stays counts too, if it moves or is a cause of replacement.
+            let is_open = node.is_noteworthy() && node.contains_secret();
+            let is_whole = node.edit() == Edit::Keep || node.children().next().is_none();
+            self.hidden |= is_open && is_whole;
             is_open && !self.hidden
         });
     }

@@ -83,7 +83,7 @@ impl<'t> Decoded<'t> {
             let encoding =
                 if decoded.was_gzipped { Encoding::Base64Gzip } else { Encoding::Base64 };
             side.layers.push(Step::Document(encoding));
-            side.is_cut |= decoded.was_gzipped && !decoded.is_exact;
+            side.is_cut |= decoded.is_cut;
             side.text = decoded.text.into();
         }
         side

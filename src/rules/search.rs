@@ -197,25 +197,29 @@ impl<'a> Search<'a> {
         if unreadable.iter().all(Option::is_none) {
             return halves;
         }
-        // What is found on one side may be on the other too, and so be no change.
-        let may_match = self.found.drain(earlier..).count() > 0
-            || !halves.is_empty()
-            || self.may_hold(&unreadable, reach);
+        // What is found on one side is no change if the other has it too.
+        let is_doubtful = unreadable.iter().flatten().any(|text| self.may_be_in(text, reach));
+        let may_match = is_doubtful && self.found.drain(earlier..).count() > 0
+            || self.found.len() == earlier
+                && (!halves.is_empty() || self.may_hold(&unreadable, reach));
         self.report(may_match.then_some(Certainty::Maybe), node);
         Halves::default()
     }
 
+    /// Returns whether a text has the words for some value that the rule would find.
+    fn may_be_in(&self, text: &str, reach: &Reach<'_>) -> bool {
+        let Values { paths, from, to } = self.wanted;
+        (reach.is_within() || paths.iter().any(|it| it.are_mentioned_in(text)))
+            && (!self.wanted.compares() || from.occur_in(text) || to.occur_in(text))
+    }
+
     /// Returns whether what the rule asks for may be in the old or the new of these texts.
     fn may_hold(&self, texts: &[Option<String>; 2], reach: &Reach<'_>) -> bool {
-        let Values { paths, from, to } = self.wanted;
-        texts.iter().zip([from, to]).any(|(text, literals)| {
-            let is_any_change = !self.wanted.compares();
-            let Some(text) = text.as_ref().filter(|_| is_any_change || literals.are_given()) else {
-                return false;
-            };
-            let has_place = reach.is_within() || paths.iter().any(|it| it.are_mentioned_in(text));
-            self.leads_through(reach) || has_place && (is_any_change || literals.occur_in(text))
-        })
+        let Values { from, to, .. } = self.wanted;
+        let is_any_change = !self.wanted.compares();
+        let sides = texts.iter().zip([from, to]).filter(|it| is_any_change || it.1.are_given());
+        let mut texts = sides.filter_map(|(text, _)| text.as_ref());
+        texts.any(|text| self.leads_through(reach) || self.may_be_in(text, reach))
     }
 
     fn meet(&self, literals: &Literals, value: Value<'_>, reach: &Reach<'_>) -> Option<Certainty> {

@@ -218,3 +218,15 @@ fn values_that_are_only_measured_are_not_called_shared() {
     let text = folded((0..4).map(edit)).concat();
     assert_eq!(text.matches("m.v = (30 values) -> null").count(), 4, "{text}");
 }
+
+#[test]
+fn secrets_that_stay_may_differ_where_they_cause_a_replacement() {
+    let replaced = |name, secret| {
+        let change =
+            update(json!({"pw": secret}), json!({"pw": secret})).marks(json!({"pw": true}));
+        change.replaced_by(json!([["pw"]])).at(name)
+    };
+    let text =
+        folded([replaced("demo_x.a", "hush-7f3a"), replaced("demo_x.b", "hush-9c1e")]).concat();
+    assert!(text.contains("hidden values may differ"), "{text}");
+}

@@ -2,10 +2,12 @@
 
 use plandiff::digest::Detail;
 use plandiff::tree::Diff;
-use plandiff::{ActionKind, Filter};
+use plandiff::{ActionKind, Filter, Options, Policy};
 use serde_json::{Value, json};
 
-use crate::support::{Entry, MadeUp, create, entry, every_format, outline, plan, review, update};
+use crate::support::{
+    Entry, MadeUp, create, entry, every_format, outline, plan, review, terraform, update,
+};
 
 fn filtered(plan: &MadeUp, filter: &Filter) -> Diff {
     let mut diff = plan.diff();
@@ -127,7 +129,8 @@ fn a_wildcard_in_quotes_is_only_itself() {
 fn an_address_is_split_only_outside_its_keys_and_any_module_may_be_the_root() {
     let addresses = ["demo_thing.web", "module.a.demo_thing.web", r#"demo_dns.r["a.web.b[0]"]"#];
     let plan = plan(addresses.map(|address| create(json!({"v": 1})).at(address)));
-    let cases: [(_, &[usize]); 5] = [
+    let cases: [(_, &[usize]); 6] = [
+        ("*.demo_dns*", &[]),
         ("*.web", &[0, 1]),
         ("*.demo_thing.*", &[0, 1]),
         ("*.thing.*", &[]),
@@ -164,6 +167,11 @@ fn an_element_is_not_ignored_by_a_name_that_only_one_side_has() {
 #[test]
 fn a_key_that_comes_or_goes_stays_though_all_in_it_is_ignored() {
     let (one, two) = (json!({"bob": {"note": "noise"}}), json!({"eve": {"note": "noise"}}));
+    let mut diff = edit(one.clone(), two.clone())
+        .plan()
+        .diff_with(Options::default().policy(Policy::Terraform));
+    Filter::default().ignore("*.note").apply(&mut diff);
+    assert!(terraform(&diff).contains("+ eve = { ... }"), "{}", terraform(&diff));
     let text = without("*.note", edit(one, two));
     assert!(text.contains("bob") && text.contains("eve") && !text.contains("noise"), "{text}");
     let first_tag = update(json!({"tags": null}), json!({"tags": {"Build": "7"}})).plan();

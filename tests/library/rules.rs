@@ -4,7 +4,9 @@ use plandiff::rules::{Config, Gates, Status, Verdict};
 use plandiff::{ActionKind, ErrorKind};
 use serde_json::{Value, json};
 
-use crate::support::{Entry, MadeUp, attributes, base64_gzip, corpus, create, entry, plan, update};
+use crate::support::{
+    Entry, MadeUp, attributes, base64_gzip, base64_gzip_bytes, corpus, create, entry, plan, update,
+};
 
 const EXAMPLE: &str = include_str!("../../examples/rules.toml");
 
@@ -355,7 +357,7 @@ fn a_document_that_cannot_be_read_may_match_and_is_not_compared() {
         ("path = 'v.pod.root'", create(json!({"v": base64_gzip(bad)})), true),
         ("path = 'v.pod.root'", edit(good, bad), true),
         ("path = '*.root'", edit(good, bad), true),
-        ("path = '*.root'; to = false", edit(bad, good), true),
+        ("path = '*.root'; to = false", edit(bad.replace("true", "false"), good), true),
         ("path = 'v.a'; to = '*'", edit(r#"{"a":1}"#, r#"{"a":1,"a":"*"}"#), true),
         ("to = true", edit(good, bad), true),
         ("path = '*.root'; to = true", create(json!({"v": bad})), true),
@@ -400,4 +402,16 @@ fn a_long_key_is_read_once_for_all_the_unknown_values_beneath_it() {
     let unknown: Value = (0..5000).map(|at| (format!("m{at}"), true)).collect();
     let plan = create(json!({"v": {&key: {}}})).unknown(json!({"v": {&key: unknown}})).plan();
     assert_eq!(found("path = '*policy.Action'; to = '*'", &plan), [""; 0]);
+}
+
+#[test]
+fn a_value_is_new_if_the_unreadable_text_before_it_does_not_have_it() {
+    let (keys, new) = ("path = '*cidr*'; to = '0.0.0.0/0'", "a: 1\ncidr: 0.0.0.0/0\n");
+    for old in ["#!/bin/sh\necho \"step: one\"\nx: [\n", "[none]x", "a: 1\na: 1\ncidr: none\n"] {
+        let lines = found(keys, &edit(old, new).plan());
+        assert_eq!(lines, [r#"fail v (yaml) cidr = "0.0.0.0/0""#], "{old}");
+    }
+    let latin = base64_gzip_bytes(&[b"# caf\xe9\n", new.as_bytes()].concat());
+    let lines = found(keys, &create(json!({"v": latin})).plan());
+    assert!(matches!(&lines[..], [line] if line.starts_with("fail")), "{lines:?}");
 }

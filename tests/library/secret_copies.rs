@@ -479,3 +479,21 @@ fn a_secret_is_learned_from_a_value_that_is_given_though_called_unknown() {
     let plan = with_copy(SECRET, SECRET).unknown(json!(true)).plan().field("checks", checks);
     plan.assert_hides(SECRET, "in a check's message");
 }
+
+#[test]
+fn base64_is_read_whatever_its_signs_are_and_however_they_are_escaped() {
+    let secret = "da:yWKzf[>>jrY:S42vS";
+    for before in [&b"user:"[..], b"\xff", b"\xfb\xef", b"abc?"] {
+        let encoded = STANDARD.encode([before, secret.as_bytes()].concat());
+        let spellings = [
+            encoded.replace('+', "%2B").replace('/', "%2F").replace('=', "%3D"),
+            encoded.replace('+', "\\u002B"),
+            encoded.replace('/', "\\/"),
+        ];
+        for spelling in spellings {
+            let copy = create(json!({"v": format!("https://h/?t={spelling}")}));
+            let middle = &encoded[encoded.len() - 12..encoded.len() - 5];
+            copy.plan().variable("pw", secret, true).assert_hides(middle, &spelling);
+        }
+    }
+}

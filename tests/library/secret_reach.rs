@@ -173,7 +173,7 @@ fn a_sensitive_variable_marks_only_the_part_of_another_that_it_is_given() {
         let copies = create(json!({"v": format!("login {password} {network}")}));
         let mut plan = copies.plan().variable("db", database.clone(), false);
         plan.json["configuration"]["root_module"]["module_calls"]["m"] = json!({
-            "expressions": {"pw": {"references": [part, "var.db"]}},
+            "expressions": {"pw": {"references": [part, "var.db", "var.db"]}},
             "module": {"variables": {"pw": {"sensitive": true}}},
         });
         plan.assert_hides(password, part);

@@ -12,6 +12,9 @@ use crate::input::embedded::{Run, standard_digit};
 /// Fewer digits cannot hold a secret that is sought inside other text.
 const LEAST_DIGITS: usize = (LONG * 8).div_ceil(6);
 
+/// Stands for the digits of a group that are on an earlier line.
+const FILLER: &[u8] = b"AAA";
+
 /// Takes digits that end anywhere in a group.
 const LENIENT: GeneralPurpose = GeneralPurpose::new(
     &STANDARD,
@@ -20,20 +23,20 @@ const LENIENT: GeneralPurpose = GeneralPurpose::new(
         .with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// What some digits are if a group starts at the first of them.
+/// What a run of digits is, if so many of its first group are missing.
 pub(super) struct Alignment<'a> {
     pub(super) bytes: &'a [u8],
-    digits: Range<usize>,
-    /// Where any padding after them ends.
-    end: usize,
+    missing: usize,
+    run: Range<usize>,
+    padding: usize,
 }
 
 impl Alignment<'_> {
     /// Returns the digits that have any bit of `bytes`. Padding goes with the last digit.
     pub(super) fn source_of(&self, bytes: &Range<usize>) -> Range<usize> {
-        let first = self.digits.start;
-        let end = first + (bytes.end * 8).div_ceil(6);
-        first + bytes.start * 8 / 6..if end == self.digits.end { self.end } else { end }
+        let digit = |at: usize| self.run.start + at.saturating_sub(self.missing);
+        let end = digit((bytes.end * 8).div_ceil(6));
+        digit(bytes.start * 8 / 6)..if end == self.run.end { end + self.padding } else { end }
     }
 }
 
@@ -47,18 +50,16 @@ pub(super) fn each<E>(
     for run in Run::lines(text, LEAST_DIGITS).filter(is_wanted) {
         let (digits, rest) = (text.get(run.clone()), text.get(run.end..));
         standard.clear();
+        standard.extend(FILLER);
         standard.extend(digits.unwrap_or_default().iter().copied().map(standard_digit));
         let padding = rest.unwrap_or_default().iter().take_while(|&&byte| byte == b'=').count();
-        for skipped in 0..(run.len() + 1 - LEAST_DIGITS).min(4) {
+        for missing in 0..=FILLER.len() {
             // One digit alone is no byte.
-            let length = run.len() - usize::from((run.len() - skipped) % 4 == 1);
+            let end = standard.len() - usize::from((missing + run.len()) % 4 == 1);
+            let groups = standard.get(FILLER.len() - missing..end).unwrap_or_default();
             bytes.clear();
-            if LENIENT
-                .decode_vec(standard.get(skipped..length).unwrap_or_default(), &mut bytes)
-                .is_ok()
-            {
-                let digits = run.start + skipped..run.end;
-                visit(&Alignment { bytes: &bytes, digits, end: run.end + padding })?;
+            if LENIENT.decode_vec(groups, &mut bytes).is_ok() {
+                visit(&Alignment { bytes: &bytes, missing, run: run.clone(), padding })?;
             }
         }
     }
@@ -76,7 +77,7 @@ mod tests {
         let secret = b"k?>~9\xc3\xa9z";
         for (word, before, after) in (0..45).map(|n| ("abcd".split_at(n % 5).0, n / 5 % 3, n / 15))
         {
-            let bytes = [&[0x60, 0xff][..before], secret, &[0xff, 0][..after]].concat();
+            let bytes = [&[0xff, 0x60][..before], secret, &[0xff, 0][..after]].concat();
             for encoded in [STANDARD.encode(&bytes), URL_SAFE_NO_PAD.encode(&bytes)] {
                 let (text, mut found) = (format!("<{word}{encoded}>"), Vec::new());
                 let visit = |it: &Alignment<'_>| {

@@ -204,7 +204,7 @@ impl Search<'_> {
     fn hits(&self, text: &str) -> Vec<Hit> {
         let search = || {
             let mut hits = self.scan(text.as_bytes())?;
-            if let Some(plain) = Unescaped::new(text) {
+            for plain in Unescaped::all(text) {
                 let more = self.scan(&plain.bytes)?.into_iter();
                 hits.extend(more.map(|(span, id)| (plain.source_of(&span), id)));
             }

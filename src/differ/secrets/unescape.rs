@@ -17,6 +17,13 @@ pub(super) struct Unescaped {
     pub(super) bytes: Vec<u8>,
     /// For each round: after each escape, where the output and the input have got to.
     rounds: Vec<Vec<(usize, usize)>>,
+    has_lost_plus: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Plus {
+    IsSpace,
+    Stays,
 }
 
 /// What an escape stands for.
@@ -36,13 +43,27 @@ pub(super) fn of_secret(secret: &str) -> Option<Vec<u8>> {
 impl Unescaped {
     /// Returns nothing for a text that has no other spelling.
     pub(super) fn new(text: &str) -> Option<Self> {
-        let (mut bytes, offsets) = round(text.as_bytes())?;
-        let mut rounds = vec![offsets];
-        while let Some((next, offsets)) = (rounds.len() < ROUNDS).then(|| round(&bytes)).flatten() {
+        Self::with(text, Plus::IsSpace)
+    }
+
+    /// Returns each other spelling of a text. A `+` may be a space, or a digit of base64.
+    pub(super) fn all(text: &str) -> impl Iterator<Item = Self> {
+        let usual = Self::new(text);
+        let has_plus = usual.as_ref().is_some_and(|it| it.has_lost_plus);
+        usual.into_iter().chain(has_plus.then(|| Self::with(text, Plus::Stays)).flatten())
+    }
+
+    fn with(text: &str, plus: Plus) -> Option<Self> {
+        let (mut bytes, offsets) = round(text.as_bytes(), plus)?;
+        let (mut rounds, mut has_lost_plus) = (vec![offsets], text.contains('+'));
+        while rounds.len() < ROUNDS
+            && let Some((next, offsets)) = round(&bytes, plus)
+        {
+            has_lost_plus |= bytes.contains(&b'+');
             bytes = next;
             rounds.push(offsets);
         }
-        Some(Self { bytes, rounds })
+        Some(Self { bytes, rounds, has_lost_plus })
     }
 
     /// Returns the part of the text that `range` of the bytes came from.
@@ -58,12 +79,12 @@ impl Unescaped {
 
 type Round = (Vec<u8>, Vec<(usize, usize)>);
 
-fn round(source: &[u8]) -> Option<Round> {
+fn round(source: &[u8], plus: Plus) -> Option<Round> {
     let (mut bytes, mut offsets) = (Vec::new(), Vec::new());
     let (mut copied, mut at) = (0, 0);
     while let Some(passed) = source.get(at..)?.iter().position(|&byte| may_escape(byte)) {
         at += passed;
-        let Some((meaning, length)) = read(source.get(at..)?) else {
+        let Some((meaning, length)) = read(source.get(at..)?, plus) else {
             at += 1;
             continue;
         };
@@ -89,7 +110,7 @@ fn may_escape(byte: u8) -> bool {
 }
 
 /// Reads the escape or the run that `rest` starts with, and returns its length.
-fn read(rest: &[u8]) -> Option<(Meaning, usize)> {
+fn read(rest: &[u8], plus: Plus) -> Option<(Meaning, usize)> {
     let run = |is_member: fn(&u8) -> bool| rest.iter().take_while(|byte| is_member(byte)).count();
     let (byte, length) = match rest {
         [b'\\' | b'`', ..] => return after_backslashes(rest, run(|byte| b"\\`".contains(byte))),
@@ -98,6 +119,7 @@ fn read(rest: &[u8]) -> Option<(Meaning, usize)> {
         [b'$', b'$', ..] => (b'$', 2),
         [b'%', digits @ ..] => (u8::try_from(hexadecimal(digits.get(..2)?)?).ok()?, 3),
         [b'"' | b'\'', ..] => (b'\'', run(|byte| b"\"'".contains(byte))),
+        [b'+', ..] if plus == Plus::Stays => return None,
         // A query string has `+` for a space.
         [b' ' | b'+' | b'\t' | b'\n' | b'\r', ..] => (b' ', run(|byte| b" +\t\n\r".contains(byte))),
         _ => return None,

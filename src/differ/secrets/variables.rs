@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::flow::Outlet;
 use super::learn::{self, Rank, Secret};
 use super::{Holder, Holding};
-use crate::address::{Segment, segments, without_prefixes};
+use crate::address::{Segment, leads_to, segments};
 use crate::differ::context::Context;
 use crate::input::Plan;
 use crate::input::configuration::{Configuration, Expression, ModuleId};
@@ -127,8 +127,8 @@ impl Values<'_> {
             return Some(Given::Itself(*value));
         }
         let Expression::References(all) = expression else { return None };
-        let mut references = without_prefixes(all.iter().map(String::as_str));
-        let only = references.next().filter(|first| references.all(|it| it == *first))?;
+        let only = all.iter().max_by_key(|reference| reference.len())?;
+        all.iter().all(|it| it == only || leads_to(it, only)).then_some(())?;
         let mut steps = segments(only.strip_prefix("var.")?).flat_map(Segment::steps).peekable();
         let whole = self.variables.get(&(module, steps.next()?))?.span();
         let part = steps.peek().is_some().then(|| self.part(whole, steps)).flatten();

@@ -17,7 +17,7 @@ use crate::input::embedded::Allowance;
 use crate::input::value::{Kind, Value};
 use crate::limits::{LONG_PATH_BYTES, MAX_LONG_ANOMALIES};
 use crate::tree::store::{Body, Flags, Slot, Tree};
-use crate::tree::{Anomaly, AnomalyKind, Edit, Path, Sides, Step, ValueKind};
+use crate::tree::{Anomaly, AnomalyKind, Edit, Label, Path, Sides, Step, ValueKind};
 
 /// What may be shown.
 #[derive(Clone, Copy)]
@@ -40,7 +40,8 @@ pub(super) struct Walk<'a> {
     allowance: Option<Allowance>,
     precedents: precedents::Precedents,
     pub(super) tree: Tree,
-    pub(super) anomalies: Vec<Anomaly>,
+    /// Each with the nodes that lead to it. Its path is spelled only if the change is listed.
+    anomalies: Vec<(Vec<Slot>, AnomalyKind)>,
     /// How many anomalies had a long address or path.
     long_anomalies: usize,
 }
@@ -114,12 +115,28 @@ impl<'a> Walk<'a> {
     }
 
     fn report(&mut self, kind: AnomalyKind) {
-        let path: Vec<_> = self.open.iter().map(|&slot| self.tree.node(slot).step()).collect();
+        let path = self.steps(&self.open);
         self.long_anomalies +=
             usize::from(self.address.len() + Path::weigh(&path) > LONG_PATH_BYTES);
         if !self.has_too_many_anomalies() {
-            self.anomalies.push(Anomaly::new(self.address, &path, kind));
+            self.anomalies.push((self.open.clone(), kind));
         }
+    }
+
+    pub(super) fn anomalies(&self) -> impl Iterator<Item = Anomaly> {
+        let all = self.anomalies.iter();
+        all.map(|(slots, kind)| Anomaly::new(self.address, &self.steps(slots), kind.clone()))
+    }
+
+    /// Elements go by their positions, as they do in the masks and paths that do not fit them.
+    fn steps(&self, slots: &[Slot]) -> Vec<Step<'_>> {
+        let step = |&slot| match self.tree.node(slot).step() {
+            Step::Index { before, after, .. } => {
+                Step::Index { before, after, label: Label::Position }
+            }
+            step => step,
+        };
+        slots.iter().map(step).collect()
     }
 
     /// Returns whether the anomalies went past their limit, and so are not all listed.

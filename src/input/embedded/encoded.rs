@@ -17,6 +17,8 @@ pub(crate) struct Decoded {
     /// Whether `text` is all that was encoded, exactly.
     pub(crate) is_exact: bool,
     pub(crate) was_gzipped: bool,
+    /// Whether gzip gave only a part of the text.
+    pub(crate) is_cut: bool,
     /// Whether it has more lines and elements than are allowed. It is still searched for secrets.
     is_crowded: bool,
 }
@@ -46,11 +48,12 @@ pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
     let mut is_exact = exact.is_some();
     let mut bytes = exact.or_else(whole_groups)?;
     let was_gzipped = bytes.starts_with(GZIP_MAGIC);
-    let mut is_crowded = false;
+    let (mut is_cut, mut is_crowded) = (false, false);
     if was_gzipped {
         let mut inflated = Vec::new();
         let mut reader = MultiGzDecoder::new(bytes.as_slice()).take(allowance.bytes as u64 + 1);
-        is_exact &= reader.read_to_end(&mut inflated).is_ok() && inflated.len() <= allowance.bytes;
+        is_cut = reader.read_to_end(&mut inflated).is_err() || inflated.len() > allowance.bytes;
+        is_exact &= !is_cut;
         allowance.bytes = allowance.bytes.saturating_sub(inflated.len());
         let items = memchr::memchr2_iter(b'\n', b',', &inflated).count();
         is_crowded = items > allowance.items;
@@ -61,7 +64,7 @@ pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
         is_exact = false;
         String::from_utf8_lossy(error.as_bytes()).into_owned()
     });
-    Some(Decoded { text, is_exact, was_gzipped, is_crowded })
+    Some(Decoded { text, is_exact, was_gzipped, is_cut, is_crowded })
 }
 
 /// Returns whether a text is base64 for a script, a policy or the like, and not just looks so.

@@ -16,8 +16,15 @@ pub(crate) struct Run {
 
 impl Run {
     /// Returns the first run at or after `from` that has `least` digits on its first line.
-    pub(crate) fn find(text: &[u8], from: usize, least: usize) -> Option<Self> {
-        Some(Self::at(text, start(text, from, least)?))
+    pub(crate) fn find(text: &[u8], mut from: usize, least: usize) -> Option<Self> {
+        loop {
+            let first = start(text, from, least)?;
+            // No encoded text starts with a sign, though binary data may.
+            from = skip(text, first, |byte| is_base64_digit(byte) && !byte.is_ascii_alphanumeric());
+            if from == first {
+                return Some(Self::at(text, first));
+            }
+        }
     }
 
     /// Returns each stretch of `least` digits or more, without other lines or padding.
@@ -49,12 +56,9 @@ fn start(text: &[u8], mut from: usize, least: usize) -> Option<usize> {
     loop {
         // Reading backwards from where the shortest run would end passes over most of a text.
         let window = text.get(from..from + least)?;
-        let other = window.iter().rposition(|&byte| !is_base64_digit(byte));
-        // No encoded text starts with a sign.
-        let signs = || window.iter().take_while(|byte| !byte.is_ascii_alphanumeric()).count();
-        match other.map_or_else(signs, |at| at + 1) {
-            0 => return Some(from),
-            passed => from += passed,
+        match window.iter().rposition(|&byte| !is_base64_digit(byte)) {
+            Some(other) => from += other + 1,
+            None => return Some(from),
         }
     }
 }

@@ -31,7 +31,8 @@ impl Printer<'_> {
         let has_attributes = block.children().any(is_attribute);
         let types = || block.children().filter(|&m| is_block(m) && !is_absent(m, block));
         let is_empty = !has_attributes && types().next().is_none();
-        self.out.push(if is_empty { "{}" } else { "{" });
+        let empty = if block.contains_ignored() { "{ ... }" } else { "{}" };
+        self.out.push(if is_empty { empty } else { "{" });
         // A type with no blocks has no line of its own to carry its label.
         let is_cause = types().any(|blocks| blocks.forces_replacement() && !has_blocks(blocks));
         self.cause(block, Inherited { is_cause: is_cause || inherited.is_cause, ..inherited });

@@ -93,6 +93,8 @@ impl Printer<'_> {
         let is_listed = |member: Node<'_>| inherited.becomes_unknown || !is_absent(member, node);
         self.out.push(open);
         if !node.children().any(is_listed) {
+            // `{}` may mean everything.
+            self.out.push(if node.contains_ignored() { " ... " } else { "" });
             return self.word(node, close, inherited);
         }
         let hands_down = hands_down_cause(node);

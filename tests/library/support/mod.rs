@@ -19,11 +19,15 @@ pub(crate) fn diff_of(input: impl Into<Vec<u8>>) -> plandiff::tree::Diff {
 
 /// Encodes a text as Terraform's `base64gzip` does.
 pub(crate) fn base64_gzip(text: &str) -> String {
+    base64_gzip_bytes(text.as_bytes())
+}
+
+pub(crate) fn base64_gzip_bytes(bytes: &[u8]) -> String {
     use std::io::Write;
 
     use base64::Engine;
 
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
-    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.write_all(bytes).unwrap();
     base64::engine::general_purpose::STANDARD.encode(encoder.finish().unwrap())
 }
