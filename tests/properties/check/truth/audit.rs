@@ -137,7 +137,7 @@ impl<'l, 'a> Audit<'l, 'a> {
         }
         if node.children().next().is_none() {
             let is_told = node.edit() == Edit::Keep
-                || is_opened && node.contains_ignored()
+                || (is_opened || node.recoding().is_some()) && node.contains_ignored()
                 || node.shape().is_some() && (is_opened || node.is_partly_unknown());
             return if is_told { Ok(()) } else { Err(format!("`{path}` is not told")) };
         }
