@@ -81,9 +81,9 @@ impl<'t> Decoded<'t> {
             && let Some(decoded) = embedded::base64(&side.text, allowance)
         {
             let encoding =
-                if decoded.was_gzipped { Encoding::Base64Gzip } else { Encoding::Base64 };
+                if decoded.was_gzipped() { Encoding::Base64Gzip } else { Encoding::Base64 };
             side.layers.push(Step::Document(encoding));
-            side.is_cut |= decoded.is_cut;
+            side.is_cut |= decoded.is_cut();
             side.text = decoded.text.into();
         }
         side

@@ -146,7 +146,7 @@ impl Walk<'_> {
         if !sides.clone().all(Decoded::is_readable) || !sides.any(Decoded::has_structure) {
             return None;
         }
-        self.recode(match (decoded.map(|side| side.was_gzipped), texts) {
+        self.recode(match (decoded.map(Decoded::was_gzipped), texts) {
             (Sides::Changed(true, false), _) => Some(Recoding::FromGzip),
             (Sides::Changed(false, true), _) => Some(Recoding::ToGzip),
             (_, Sides::Changed(old, new)) if embedded::differ_in_base64_style(old, new) => {
@@ -156,7 +156,7 @@ impl Walk<'_> {
         });
         let documents = decoded.map(|side| Document::string(&side.text));
         let encoding =
-            if decoded.latest().was_gzipped { Encoding::Base64Gzip } else { Encoding::Base64 };
+            if decoded.latest().was_gzipped() { Encoding::Base64Gzip } else { Encoding::Base64 };
         self.inner(documents.as_ref().map(Document::root), encoding, key);
         Some(encoding)
     }

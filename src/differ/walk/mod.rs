@@ -125,7 +125,7 @@ impl<'a> Walk<'a> {
 
     pub(super) fn anomalies(&self) -> impl Iterator<Item = Anomaly> {
         let all = self.anomalies.iter();
-        all.map(|(slots, kind)| Anomaly::new(self.address, &self.steps(slots), kind.clone()))
+        all.map(|(slots, kind)| Anomaly::new(self.address, &self.steps(slots), *kind))
     }
 
     /// Elements go by their positions, as they do in the masks and paths that do not fit them.

@@ -16,17 +16,31 @@ pub(crate) struct Decoded {
     pub(crate) text: String,
     /// Whether `text` is all that was encoded, exactly.
     pub(crate) is_exact: bool,
-    pub(crate) was_gzipped: bool,
-    /// Whether gzip gave only a part of the text.
-    pub(crate) is_cut: bool,
-    /// Whether it has more lines and elements than are allowed. It is still searched for secrets.
-    is_crowded: bool,
+    gzip: Option<Inflation>,
+}
+
+/// How gzip fared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Inflation {
+    Whole,
+    /// It gave more lines and elements than are allowed. They are still searched for secrets.
+    Crowded,
+    /// It gave only a part of the text.
+    Cut,
 }
 
 impl Decoded {
+    pub(crate) fn was_gzipped(&self) -> bool {
+        self.gzip.is_some()
+    }
+
+    pub(crate) fn is_cut(&self) -> bool {
+        self.gzip == Some(Inflation::Cut)
+    }
+
     pub(crate) fn is_readable(&self) -> bool {
         self.is_exact
-            && !self.is_crowded
+            && self.gzip != Some(Inflation::Crowded)
             && !self.text.contains(|c: char| c.is_control() && !c.is_whitespace())
     }
 
@@ -47,24 +61,28 @@ pub(crate) fn base64(text: &str, allowance: &mut Allowance) -> Option<Decoded> {
     let exact = STANDARD_PAD_INDIFFERENT.decode(&digits).ok();
     let mut is_exact = exact.is_some();
     let mut bytes = exact.or_else(whole_groups)?;
-    let was_gzipped = bytes.starts_with(GZIP_MAGIC);
-    let (mut is_cut, mut is_crowded) = (false, false);
-    if was_gzipped {
-        let mut inflated = Vec::new();
-        let mut reader = MultiGzDecoder::new(bytes.as_slice()).take(allowance.bytes as u64 + 1);
-        is_cut = reader.read_to_end(&mut inflated).is_err() || inflated.len() > allowance.bytes;
-        is_exact &= !is_cut;
-        allowance.bytes = allowance.bytes.saturating_sub(inflated.len());
-        let items = memchr::memchr2_iter(b'\n', b',', &inflated).count();
-        is_crowded = items > allowance.items;
-        allowance.items = allowance.items.saturating_sub(items);
-        bytes = inflated;
-    }
+    let gzip = bytes.starts_with(GZIP_MAGIC).then(|| inflate(&mut bytes, allowance));
+    is_exact &= gzip != Some(Inflation::Cut);
     let text = String::from_utf8(bytes).unwrap_or_else(|error| {
         is_exact = false;
         String::from_utf8_lossy(error.as_bytes()).into_owned()
     });
-    Some(Decoded { text, is_exact, was_gzipped, is_cut, is_crowded })
+    Some(Decoded { text, is_exact, gzip })
+}
+
+fn inflate(bytes: &mut Vec<u8>, allowance: &mut Allowance) -> Inflation {
+    let gzipped = std::mem::take(bytes);
+    let mut reader = MultiGzDecoder::new(gzipped.as_slice()).take(allowance.bytes as u64 + 1);
+    let is_cut = reader.read_to_end(bytes).is_err() || bytes.len() > allowance.bytes;
+    let items = memchr::memchr2_iter(b'\n', b',', bytes).count();
+    let inflation = match () {
+        () if is_cut => Inflation::Cut,
+        () if items > allowance.items => Inflation::Crowded,
+        () => Inflation::Whole,
+    };
+    allowance.bytes = allowance.bytes.saturating_sub(bytes.len());
+    allowance.items = allowance.items.saturating_sub(items);
+    inflation
 }
 
 /// Returns whether a text is base64 for a script, a policy or the like, and not just looks so.

@@ -249,8 +249,8 @@ fn values(diff: &Diff) -> Vec<Shown> {
             line.visit(|steps, line| {
                 let (node, path) = (line.node, Path::new(steps));
                 let is_empty = matches!(&line.claim, Claim::Inside { lines, is_whole: true } if lines.is_empty());
-                halves.extend((line.step() == Step::Whole).then(|| path.to_string()));
-                let is_in_half = halves.iter().any(|half| path.as_str().starts_with(half.as_str()));
+                halves.extend((line.step() == Step::Whole).then(|| steps.to_vec()));
+                let is_in_half = halves.iter().any(|half| steps.starts_with(half));
                 if line.sign != Sign::Context && (line.claim == Claim::Value || is_empty) {
                     values.push(Shown {
                         address: group.members[0].change.address.clone(),
