@@ -492,7 +492,7 @@ fn base64_is_read_whatever_its_signs_are_and_however_they_are_escaped() {
         ];
         for spelling in spellings {
             let copy = create(json!({"v": format!("https://h/?t={spelling}")}));
-            let middle = &encoded[encoded.len() - 12..encoded.len() - 5];
+            let middle = encoded.get(encoded.len() - 12..encoded.len() - 5).unwrap();
             copy.plan().variable("pw", secret, true).assert_hides(middle, &spelling);
         }
     }
