@@ -64,15 +64,20 @@ pub(crate) fn leads_to(prefix: &str, reference: &str) -> bool {
     reference.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(['.', '[']))
 }
 
+/// Returns each character of an address or a path, with its offset and whether it is in quotes.
+pub(crate) fn with_quoting(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    text.char_indices().map(move |(at, c)| {
+        is_quoted ^= c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        (at, c, is_quoted)
+    })
+}
+
 /// Returns the first segment, and what follows its dot if it has one.
 fn split_segment(text: &str) -> (Segment<'_>, Option<&str>) {
-    let (mut is_quoted, mut is_escaped) = (false, false);
-    let dot = text.bytes().position(|byte| {
-        is_quoted ^= byte == b'"' && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
-        byte == b'.' && !is_quoted
-    });
-    let (first, rest) = dot.and_then(|at| text.split_at_checked(at)).unwrap_or((text, ""));
+    let dot = with_quoting(text).find(|&(_, c, is_quoted)| c == '.' && !is_quoted);
+    let (first, rest) = dot.and_then(|(at, ..)| text.split_at_checked(at)).unwrap_or((text, ""));
     let (name, keys) = split_before(first, '[');
     (Segment { name, keys }, rest.strip_prefix('.'))
 }

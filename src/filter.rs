@@ -6,7 +6,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use crate::ActionKind;
-use crate::glob::{Globs, Place, with_quoting};
+use crate::address::with_quoting;
+use crate::glob::{Globs, Place};
 use crate::tree::{Action, Change, Diff, Edit, Node, Progress};
 
 /// Chooses which changes and attributes a [`Diff`] lists. It never alters the totals.

@@ -6,6 +6,8 @@
 
 use smallvec::SmallVec;
 
+use crate::address::{segments, with_quoting};
+
 /// A set of globs.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Globs {
@@ -85,7 +87,7 @@ impl Globs {
     /// Like [`Self::add`], but the `*.` of `*.TYPE.NAME` stands for the root module too. That of
     /// `*.NAME` does not, or a name would be taken for a type.
     pub(crate) fn add_address(&mut self, glob: &str) -> Place {
-        let has_two_parts = |rest: &&str| with_quoting(rest).any(|it| it.1 == '.' && !it.2);
+        let has_two_parts = |rest: &&str| segments(rest).nth(1).is_some();
         let Some(rest) = glob.strip_prefix("*.").filter(has_two_parts) else {
             return self.add(glob);
         };
@@ -191,16 +193,6 @@ impl PartialEq for Reached<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.globs, other.globs) && self.places == other.places
     }
-}
-
-/// Returns each character of an address or a path, with its offset and whether it is in quotes.
-pub(crate) fn with_quoting(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
-    let (mut is_quoted, mut is_escaped) = (false, false);
-    text.char_indices().map(move |(at, c)| {
-        is_quoted ^= c == '"' && !is_escaped;
-        is_escaped = c == '\\' && !is_escaped;
-        (at, c, is_quoted)
-    })
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! How far a rule's paths have got on the way into a change.
 
-use crate::glob::{Globs, with_quoting};
+use crate::address::with_quoting;
+use crate::glob::Globs;
 use crate::tree::{Progress, Step};
 
 /// The paths of one rule.

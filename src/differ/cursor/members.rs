@@ -1,7 +1,5 @@
 //! The cursor's step into the members of two objects.
 
-use std::cmp::Ordering;
-
 use super::{Cursor, marking, present};
 use crate::input::value::{Kind, Value};
 use crate::tree::Edit;
@@ -71,7 +69,7 @@ fn seek<'a>(object: Value<'a>, next: &mut usize, key: &str) -> Option<Value<'a>>
         let member = object.child(*next).filter(|_| object.kind() == Kind::Object)?;
         let order = member.key().cmp(key);
         *next += usize::from(order.is_le());
-        if order != Ordering::Less {
+        if order.is_ge() {
             return order.is_eq().then_some(member);
         }
     }
