@@ -497,3 +497,17 @@ fn base64_is_read_whatever_its_signs_are_and_however_they_are_escaped() {
         }
     }
 }
+
+#[test]
+fn base64_in_a_longer_text_is_read_however_narrowly_it_is_wrapped() {
+    let once = STANDARD.encode(format!("the password is {SECRET}, as ever"));
+    for encoded in [STANDARD.encode(&once), once] {
+        for width in [16, 20, 32, 64] {
+            let lines = encoded.as_bytes().chunks(width).map(|it| str::from_utf8(it).unwrap());
+            let lines: Vec<_> = lines.collect();
+            let copy = create(json!({"v": format!("echo '{}' > f", lines.join("\n  "))}));
+            let plan = copy.plan().variable("pw", SECRET, true);
+            plan.assert_hides(lines[lines.len() / 2], &format!("{width} columns"));
+        }
+    }
+}

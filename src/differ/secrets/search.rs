@@ -1,6 +1,5 @@
 //! Finds copies of secrets in a string, through its escapes, documents and encodings.
 
-use std::iter::successors;
 use std::ops::Range;
 
 use super::alignments;
@@ -110,9 +109,7 @@ impl Search<'_> {
         if !hits.is_empty() {
             return hits;
         }
-        let find = |from| Run::find(text.as_bytes(), from, LEAST_RUN);
-        let runs = successors(find(0), |run| find(run.end)).map(|run| run.start..run.end);
-        runs.filter(|run| *run != whole).flat_map(decode).collect()
+        Run::all(text.as_bytes(), LEAST_RUN).filter(|run| *run != whole).flat_map(decode).collect()
     }
 
     fn document(

@@ -1,6 +1,7 @@
 //! What may be base64 inside a longer text. What is decoded for the reader and what is searched
 //! for secrets are cut out alike.
 
+use std::iter::successors;
 use std::ops::Range;
 
 /// Encoders wrap at 60 characters or more, and people seldom at fewer than this.
@@ -16,13 +17,33 @@ pub(crate) struct Run {
 
 impl Run {
     /// Returns the first run at or after `from` that has `least` digits on its first line.
-    pub(crate) fn find(text: &[u8], mut from: usize, least: usize) -> Option<Self> {
+    pub(crate) fn find(text: &[u8], from: usize, least: usize) -> Option<Self> {
+        Self::wrapped_from(LEAST_WRAPPED_LINE, text, from, least)
+    }
+
+    /// Returns each run of `least` digits or more, and then those that may be wrapped onto lines
+    /// as short as that. Such lines are most often words, so both readings are given.
+    pub(crate) fn all(text: &[u8], least: usize) -> impl Iterator<Item = Range<usize>> {
+        let runs = move |width| {
+            let find = move |from| Self::wrapped_from(width, text, from, least);
+            successors(find(0), move |run| find(run.end))
+        };
+        let is_narrow = |run: &Self| {
+            let first_line = skip(text, run.start, is_base64_digit) - run.start;
+            run.earlier_end.is_some() && first_line < LEAST_WRAPPED_LINE
+        };
+        let has_lines = memchr::memchr(b'\n', text).is_some();
+        let narrow = has_lines.then(|| runs(least)).into_iter().flatten().filter(is_narrow);
+        runs(LEAST_WRAPPED_LINE).chain(narrow).map(|run| run.start..run.end)
+    }
+
+    fn wrapped_from(width: usize, text: &[u8], mut from: usize, least: usize) -> Option<Self> {
         loop {
             let first = start(text, from, least)?;
             // No encoded text starts with a sign, though binary data may.
             from = skip(text, first, |byte| is_base64_digit(byte) && !byte.is_ascii_alphanumeric());
             if from == first {
-                return Some(Self::at(text, first));
+                return Some(Self::at(text, first, width));
             }
         }
     }
@@ -31,14 +52,14 @@ impl Run {
     pub(crate) fn lines(text: &[u8], least: usize) -> impl Iterator<Item = Range<usize>> {
         let line =
             move |from| start(text, from, least).map(|at| at..skip(text, at, is_base64_digit));
-        std::iter::successors(line(0), move |last| line(last.end))
+        successors(line(0), move |last| line(last.end))
     }
 
-    fn at(text: &[u8], start: usize) -> Self {
+    fn at(text: &[u8], start: usize, width: usize) -> Self {
         let digits = |from| skip(text, from, is_base64_digit);
         let padding = |from| skip(text, from, |byte| byte == b'=');
         let (mut line, mut end, mut earlier_end) = (start, digits(start), None);
-        while end - line >= LEAST_WRAPPED_LINE && matches!(text.get(end), Some(b'\r' | b'\n')) {
+        while end - line >= width && matches!(text.get(end), Some(b'\r' | b'\n')) {
             line = skip(text, end, |byte| byte.is_ascii_whitespace());
             let next = digits(line);
             // `- ` and `---` are YAML's.
