@@ -106,6 +106,13 @@ impl<'l, 'a> Audit<'l, 'a> {
                 Claim::Inside { .. } | Claim::Superseded(_) => line.sign == sign,
                 _ => false,
             });
+        // All that a filter leaves of such a value is its remark, which is checked above.
+        if (node.recoding().is_some() || node.is_partly_unknown())
+            && node.contains_ignored()
+            && node.children().next().is_none()
+        {
+            return Ok(());
+        }
         let is_one_sided = matches!(node.edit(), Edit::Create | Edit::Delete);
         if !is_opened && (!node.forces_replacement() || self.is_follower && sign == Sign::Unknown) {
             if node.contains_unknown()
@@ -137,7 +144,7 @@ impl<'l, 'a> Audit<'l, 'a> {
         }
         if node.children().next().is_none() {
             let is_told = node.edit() == Edit::Keep
-                || (is_opened || node.recoding().is_some()) && node.contains_ignored()
+                || is_opened && node.contains_ignored()
                 || node.shape().is_some() && (is_opened || node.is_partly_unknown());
             return if is_told { Ok(()) } else { Err(format!("`{path}` is not told")) };
         }
